@@ -1,0 +1,49 @@
+// The program's commands. main.cc parses their options. Each throws Error if it fails.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/server.h"
+
+namespace farlight::cli {
+
+struct ServeOptions {
+  ServerOptions server{.grpc_address = "127.0.0.1:50051", .http_address = "127.0.0.1:8000"};
+  bool exit_with_stdin = false;
+};
+
+/// Serves until SIGINT or SIGTERM. @pre The process has one thread.
+void Serve(const ServeOptions& options);
+
+/// What `render` and `bench` share. An empty string is an option that was not given.
+struct JobOptions {
+  std::filesystem::path scene;
+  std::filesystem::path steps;
+  std::vector<std::string> outputs;
+  std::vector<std::string> cameras;
+  std::string size;
+  std::string engine;
+  std::string quality;
+  std::string server;
+  std::filesystem::path cache_folder = DefaultCacheFolder();
+};
+
+struct RenderOptions {
+  JobOptions job;
+  std::filesystem::path out;
+  std::string shard = "0/1";
+};
+
+void Render(const RenderOptions& options);
+
+struct BenchOptions {
+  JobOptions job;
+  size_t frames = 100;
+};
+
+void Bench(const BenchOptions& options);
+
+}  // namespace farlight::cli

@@ -1,0 +1,157 @@
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "client/cli/commands.h"
+#include "renderer/core/text.h"
+#include "renderer/import/import_process.h"
+
+namespace farlight::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadInput = 2;
+
+// gRPC would take an address with no port as port 443, and a large port modulo 65536.
+CLI::Validator Address(bool may_be_off) {
+  const auto check = [=](std::string& address) -> std::string {
+    if (may_be_off && address == "off") return address = "";
+    const size_t colon = address.rfind(':');
+    const std::string port = colon == std::string::npos ? "" : address.substr(colon + 1);
+    const bool valid = colon > 0 && !port.empty() && port.size() <= 5 &&
+                       port.find_first_not_of("0123456789") == std::string::npos &&
+                       std::stoi(port) <= 65535;
+    return valid ? "" : "expected HOST:PORT, but found " + Quoted(address);
+  };
+  return {check, ""};
+}
+
+void AddCacheOption(CLI::App& command, std::filesystem::path& folder) {
+  command.add_option("--cache", folder, "Folder for uploads and prepared assets; safe to delete")
+      ->type_name("DIR")
+      ->capture_default_str();
+}
+
+void AddJobOptions(CLI::App& command, JobOptions& job, const std::string& default_output) {
+  command.add_option("--steps", job.steps, "JSON Lines file with one frame a line")
+      ->type_name("FILE");
+  command
+      .add_option("--outputs", job.outputs, "Such as color.png,depth.npy,label.png,radiance.npy")
+      ->type_name("LIST")
+      ->default_str(default_output)
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--camera", job.cameras, "Draw only this camera; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  command.add_option("--size", job.size, "Replaces each camera's size")->type_name("WxH");
+  command.add_option("--engine", job.engine, "Replaces the scene's engine")
+      ->transform(CLI::IsMember({"raster"}, CLI::ignore_case));
+  command.add_option("--quality", job.quality, "Replaces the scene's quality")
+      ->transform(CLI::IsMember({"standard", "fast", "high"}, CLI::ignore_case));
+  command.add_option("--server", job.server, "Use this server, not one in this process")
+      ->type_name("HOST:PORT")
+      ->check(Address(false));
+  AddCacheOption(command, job.cache_folder);
+}
+
+CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
+  CLI::App* command = app.add_subcommand("serve", "Run the render service");
+  ServerOptions& server = options.server;
+  command->add_option("--grpc", server.grpc_address, "Port 0 takes a free one")
+      ->type_name("HOST:PORT")
+      ->capture_default_str()
+      ->check(Address(false));
+  command->add_option("--http", server.http_address, "For health checks; or 'off'")
+      ->type_name("HOST:PORT")
+      ->capture_default_str()
+      ->transform(Address(true));
+  AddCacheOption(*command, server.cache_folder);
+  command->add_option("--max-sessions", server.max_sessions, "Refuse sessions past this many")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1'000'000));
+  command->add_option("--lease", server.lease_s, "Seconds until an unused session ends")
+      ->capture_default_str()
+      ->check(CLI::Range(0.001, 86400.0));
+  command->add_flag("--exit-with-stdin", options.exit_with_stdin,
+                    "Stop when the pipe on standard input closes");
+  return command;
+}
+
+CLI::App* AddRender(CLI::App& app, RenderOptions& options) {
+  CLI::App* command = app.add_subcommand("render", "Write a scene's frames to files");
+  command->add_option("scene", options.job.scene, "Scene file")->type_name("FILE")->required();
+  command->add_option("--out", options.out, "Gets CAMERA/STEP.OUTPUT.FORMAT")
+      ->type_name("DIR")
+      ->required();
+  AddJobOptions(*command, options.job, "color.png");
+  command->add_option("--shard", options.shard, "Draw only every Nth step, starting at step I")
+      ->type_name("I/N");
+  return command;
+}
+
+CLI::App* AddBench(CLI::App& app, BenchOptions& options) {
+  CLI::App* command = app.add_subcommand("bench", "Time a scene's frames");
+  command->add_option("scene", options.job.scene, "Scene file; without one, a built-in scene")
+      ->type_name("FILE");
+  AddJobOptions(*command, options.job, "color");
+  command->add_option("--frames", options.frames, "How many to time")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1'000'000));
+  return command;
+}
+
+int Run(int argc, char** argv) {
+  CLI::App app("Farlight: a headless render service", "farlight");
+  app.set_version_flag("--version", "farlight " FARLIGHT_VERSION);
+  app.require_subcommand(1);
+  app.fallthrough();
+  std::string log_level;
+  app.add_option("--log-level", log_level, "Default: info for serve, else warn")
+      ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  ServeOptions serve_options;
+  RenderOptions render_options;
+  BenchOptions bench_options;
+  const CLI::App* serve = AddServe(app, serve_options);
+  const CLI::App* render = AddRender(app, render_options);
+  const CLI::App* bench = AddBench(app, bench_options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& done) {
+    return app.exit(done);
+  } catch (const CLI::ParseError& error) {
+    const bool chosen = !app.get_subcommands().empty();
+    Reject("{}; see 'farlight --help'",
+           chosen ? error.what() : "expected a command: serve, render or bench");
+  }
+
+  spdlog::set_default_logger(spdlog::stderr_color_mt("farlight"));
+  spdlog::set_pattern("%Y-%m-%d %T.%e %^%l%$ %v");
+  spdlog::set_level(spdlog::level::from_str(!log_level.empty() ? log_level
+                                            : serve->parsed()  ? "info"
+                                                               : "warn"));
+  if (serve->parsed()) Serve(serve_options);
+  if (render->parsed()) Render(render_options);
+  if (bench->parsed()) Bench(bench_options);
+  return 0;
+}
+
+}  // namespace
+}  // namespace farlight::cli
+
+int main(int argc, char** argv) try {
+  if (argc == 2 && std::string_view(argv[1]) == farlight::kImportWorkerCommand) {
+    return farlight::RunImportWorker();
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  return farlight::cli::Run(argc, argv);
+} catch (const std::exception& exception) {
+  using farlight::ErrorCode;
+  const farlight::Error error = farlight::AsError(exception);
+  std::fprintf(stderr, "farlight: %s\n", farlight::Printable(error.what()).c_str());
+  const bool bad_input =
+      error.code() == ErrorCode::kInvalidArgument || error.code() == ErrorCode::kNotFound;
+  return bad_input ? farlight::cli::kBadInput : farlight::cli::kFailed;
+}

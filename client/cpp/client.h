@@ -1,0 +1,107 @@
+// The C++ client. Requests and results are the messages of farlight/v1, whose comments describe
+// them. Every call throws farlight::Error, with the server's message, if it fails.
+//
+//   farlight::client::Client client("127.0.0.1:50051");
+//   auto session = client.Open("scene.json");
+//   farlight::v1::StepRequest step;
+//   (*step.mutable_edit()->mutable_poses())["arm"] = pose;
+//   const std::string rgb = session.Step(step).frames(0).images(0).data();
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "farlight/v1/service.pb.h"
+#include "renderer/core/error.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace farlight::client {
+
+class Connection;
+template <typename Request>
+class RenderingStream;
+
+/// A live view of a session: the newest view wins, and it is redrawn when the scene changes.
+/// One thread may call Show while another waits in Next.
+class Watcher {
+ public:
+  Watcher(Watcher&&) noexcept;
+  ~Watcher();
+
+  /// Replaces the view. Returns the sequence number that its renderings will carry.
+  uint64_t Show(const v1::View& view);
+  /// Acknowledges the last rendering and waits for the next; nothing, once the session has closed.
+  std::optional<v1::Rendering> Next();
+
+ private:
+  friend class Session;
+  struct State;
+  explicit Watcher(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+/// A scene on the server, which lasts until this is destroyed. Use it from one thread at a time.
+/// Paths in edits are relative to the working directory.
+class Session {
+ public:
+  /// How many steps may be sent and not yet received.
+  static constexpr size_t kMaxInFlight = 4;
+
+  Session(Session&&) noexcept;
+  ~Session();
+
+  /// Its id, cameras and warnings.
+  const v1::OpenSessionResponse& opened() const { return opened_; }
+
+  v1::UpdateResponse Update(const v1::Edit& edit);
+
+  /// Applies the step's edit and returns its frames. @pre No step is in flight.
+  v1::Rendering Step(v1::StepRequest step);
+
+  /// The two halves of Step, for keeping the server busy. A step sent this way cannot name files.
+  void Send(v1::StepRequest step);
+  v1::Rendering Receive();
+  size_t in_flight() const { return in_flight_; }
+
+  Watcher Watch();
+
+ private:
+  friend class Client;
+  Session(std::shared_ptr<Connection> connection, v1::OpenSessionResponse opened);
+  v1::Rendering ReceiveAny();
+
+  std::shared_ptr<Connection> connection_;
+  v1::OpenSessionResponse opened_;
+  std::unique_ptr<RenderingStream<v1::StepRequest>> steps_;
+  size_t in_flight_ = 0;
+};
+
+/// A connection to a server. It uploads the files that scenes name. Thread-safe.
+class Client {
+ public:
+  /// `address` is HOST:PORT.
+  explicit Client(const std::string& address);
+  explicit Client(const std::shared_ptr<grpc::Channel>& channel);
+
+  v1::ServerInfo Info() const;
+
+  Session Open(const std::filesystem::path& scene_file) const;
+  /// Paths in `scene` are relative to `folder`.
+  Session Open(const v1::Scene& scene, const std::filesystem::path& folder = {}) const;
+
+  /// Draws one step of a scene, and keeps no session.
+  v1::Rendering Render(const std::filesystem::path& scene_file,
+                       const v1::StepRequest& step = {}) const;
+
+ private:
+  Session Open(v1::SceneSource source, const std::filesystem::path& folder) const;
+
+  std::shared_ptr<Connection> connection_;
+};
+
+}  // namespace farlight::client

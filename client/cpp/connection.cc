@@ -1,0 +1,112 @@
+#include "client/cpp/connection.h"
+
+#include <map>
+#include <set>
+
+#include "renderer/core/digest.h"
+#include "renderer/core/files.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+
+namespace farlight::client {
+namespace {
+
+constexpr size_t kPieceBytes = 1 << 20;
+
+// A server, or a file that it parses, can ask for any path. Only these kinds of file are sent.
+const std::set<std::string> kAssetTypes{".bin", ".glb",  ".glbin", ".glbuf", ".gltf",
+                                        ".hdr", ".jpeg", ".jpg",   ".png"};
+
+v1::File Describe(const std::filesystem::path& path) {
+  v1::File file;
+  try {
+    const MappedFile mapped(path);
+    if (mapped.bytes().size() > limits::kUploadBytes) {
+      Reject("it has {} bytes; the limit is {}", mapped.bytes().size(), limits::kUploadBytes);
+    }
+    file.set_digest(DigestOf(mapped.bytes()));
+  } catch (const Error& error) {
+    file.set_error(error.what());
+  }
+  return file;
+}
+
+}  // namespace
+
+void Connection::Check(const grpc::Status& status) const {
+  if (status.ok()) return;
+  const auto code = static_cast<ErrorCode>(status.error_code());
+  if (code == ErrorCode::kUnavailable)
+    Fail(code, "no answer from the server at {}: {}", address_, status.error_message());
+  throw Error(code, status.error_message());
+}
+
+void Connection::Supply(const v1::FileNeeds& needs, const std::filesystem::path& folder,
+                        Files& files) {
+  for (const std::string& path : needs.paths()) {
+    if (kAssetTypes.contains(Lowercase(std::filesystem::path(path).extension().string()))) {
+      files[path] = Describe(folder / path);
+    } else {
+      files[path].set_error("only glTF, .bin, PNG, JPEG and HDR files are uploaded");
+    }
+  }
+  std::map<std::string, std::string> paths;
+  for (const auto& [path, file] : files) paths[file.digest()] = path;
+  for (const std::string& digest : needs.digests()) {
+    if (digest.empty() || !paths.contains(digest))
+      Fail(ErrorCode::kInternal, "the server asked for a file that was not offered");
+    const std::filesystem::path path = folder / paths[digest];
+    At(Quoted(path.string()), [&] { Upload(digest, MappedFile(path).bytes()); });
+  }
+}
+
+void Connection::Upload(const std::string& digest, std::string_view bytes) {
+  grpc::ClientContext context;
+  v1::UploadResponse response;
+  const auto writer = stub_.Upload(&context, &response);
+  v1::UploadRequest piece;
+  piece.set_digest(digest);
+  do {
+    piece.mutable_data()->assign(bytes.substr(0, kPieceBytes));
+    bytes.remove_prefix(piece.data().size());
+  } while (writer->Write(piece) && !bytes.empty());
+  writer->WritesDone();
+  Check(writer->Finish());
+}
+
+std::optional<v1::Rendering> ReadRendering(grpc::internal::ReaderInterface<v1::Rendering>& reader) {
+  v1::Rendering rendering;
+  if (!reader.Read(&rendering)) return std::nullopt;
+  for (v1::Rendering part; rendering.continued(); rendering.set_continued(part.continued())) {
+    if (!reader.Read(&part)) return std::nullopt;
+    const auto frame = static_cast<int>(part.chunk().frame());
+    const auto image = static_cast<int>(part.chunk().image());
+    if (frame < 0 || frame >= rendering.frames_size() || image < 0 ||
+        image >= rendering.frames(frame).images_size()) {
+      Fail(ErrorCode::kInternal, "the server sent a chunk of no image");
+    }
+    rendering.mutable_frames(frame)->mutable_images(image)->mutable_data()->append(
+        part.chunk().data());
+  }
+  return rendering;
+}
+
+v1::Rendering Checked(v1::Rendering rendering) {
+  if (rendering.has_error())
+    throw Error(static_cast<ErrorCode>(rendering.error().code()), rendering.error().message());
+  return rendering;
+}
+
+v1::SceneSource OfferSceneFile(const std::filesystem::path& path) {
+  const v1::File file = Describe(path);
+  if (file.has_error())
+    Fail(ErrorCode::kNotFound, "cannot read {}: {}", Quoted(path.string()), file.error());
+  v1::SceneSource source;
+  source.set_path(path.filename().string());
+  if (Printable(source.path()) != source.path())
+    Reject("{}: a file's name must be printable UTF-8", Quoted(path.string()));
+  (*source.mutable_files())[source.path()] = file;
+  return source;
+}
+
+}  // namespace farlight::client

@@ -1,0 +1,32 @@
+"""Client for the Farlight render service.
+
+with farlight.connect() as client, client.open("scene.json") as session:
+    frames = session.render(poses={"main": pose}, outputs=["color", "depth"])
+    frames["main"].color  # uint8, height x width x 3
+"""
+
+from ._client import Client, ServerInfo, connect
+from ._errors import Error, InvalidInputError, LimitError, NotFoundError, UnavailableError
+from ._frames import Frame, Frames, Intrinsics, Timing
+from ._requests import Pose, ViewOptions
+from ._session import Session
+from ._watcher import Watcher
+
+__all__ = [
+    "Client",
+    "Error",
+    "Frame",
+    "Frames",
+    "Intrinsics",
+    "InvalidInputError",
+    "LimitError",
+    "NotFoundError",
+    "Pose",
+    "ServerInfo",
+    "Session",
+    "Timing",
+    "UnavailableError",
+    "ViewOptions",
+    "Watcher",
+    "connect",
+]

@@ -1,0 +1,100 @@
+"""A connection to a server."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from . import _requests
+from ._connection import Connection
+from ._files import offer_scene_file, with_files
+from ._frames import Frames
+from ._private_server import PrivateServer
+from ._requests import Pose, ViewOptions
+from ._session import Session
+from .v1 import service_pb2 as pb
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Scene: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class ServerInfo:
+    version: str
+    renderer: str
+    """OpenGL's name for the device that draws."""
+    gpu: bool
+    open_sessions: int
+    peak_memory_bytes: int
+
+
+def _source(scene: Scene) -> tuple[pb.SceneSource, Path]:
+    """The scene, and the folder that its paths start from."""
+    if isinstance(scene, Mapping):
+        return pb.SceneSource(json=_requests.scene_json(scene)), Path()
+    return offer_scene_file(Path(scene)), Path(scene).parent
+
+
+class Client:
+    """Made by `connect`. It uploads the files that scenes name. Thread-safe."""
+
+    def __init__(self, address: str | None = None) -> None:
+        self._server = None
+        if address is None:
+            self._server = PrivateServer()
+            address = self._server.address
+        self.address: str = address
+        self._connection = Connection(address)
+        self._sessions: set[Session] = set()
+        try:
+            self.info()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Closes its sessions, and stops the server if that is private."""
+        for session in list(self._sessions):
+            session.close()
+        self._connection.close()
+        if self._server:
+            self._server.close()
+
+    def info(self) -> ServerInfo:
+        info = self._connection.call("GetServerInfo", pb.GetServerInfoRequest(), pb.ServerInfo)
+        return ServerInfo(info.version, info.renderer, info.gpu, info.open_sessions, info.peak_memory_bytes)
+
+    def open(self, scene: Scene) -> Session:
+        """Opens a scene file, or a dict shaped like one, which may hold NumPy arrays."""
+        source, folder = _source(scene)
+        request = pb.OpenSessionRequest(scene=source)
+        opened = with_files(
+            self._connection,
+            request.scene.files,
+            folder,
+            lambda: self._connection.call("OpenSession", request, pb.OpenSessionResponse),
+        )
+        return Session(self._connection, opened.session, self._sessions)
+
+    def render(
+        self, scene: Scene, poses: Mapping[str, Pose] | None = None, **view: "Unpack[ViewOptions]"
+    ) -> Frames:
+        """Draws a scene once, and keeps no session."""
+        source, folder = _source(scene)
+        step = pb.StepRequest(views=_requests.views(view), **_requests.edit_fields(poses))
+        request = pb.RenderRequest(step=step, scene=source)
+        return Frames(with_files(self._connection, request.scene.files, folder, lambda: self._connection.render(request)))
+
+
+def connect(address: str | None = None) -> Client:
+    """Connects to the server at "host:port" or, with no address, starts a private one."""
+    return Client(address)

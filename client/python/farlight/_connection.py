@@ -1,0 +1,104 @@
+"""The gRPC calls, with their failures turned into our exceptions."""
+
+import queue
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from ._errors import Error, UnavailableError, error_for
+from .v1 import service_pb2 as pb
+
+Response = TypeVar("Response", bound=Message)
+
+_SERVICE = "/farlight.v1.RenderService/"
+
+
+def _serialize(message: Message) -> bytes:
+    return message.SerializeToString()
+
+
+class Connection:
+    def __init__(self, address: str) -> None:
+        self.address = address
+        # A proxy that is set for the web would get the traffic to a render server too.
+        self._channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def translate(self, error: grpc.RpcError) -> Error:
+        if error.code() is grpc.StatusCode.UNAVAILABLE:
+            return UnavailableError(f"no answer from the server at {self.address}: {error.details()}")
+        return error_for(error.code().value[0], error.details() or "")
+
+    def call(
+        self, method: str, request: Message, response: type[Response], timeout: float | None = None
+    ) -> Response:
+        stub = self._channel.unary_unary(_SERVICE + method, _serialize, response.FromString)
+        try:
+            result: Response = stub(request, timeout=timeout)
+        except grpc.RpcError as error:
+            raise self.translate(error) from None
+        return result
+
+    def upload(self, pieces: Iterator[pb.UploadRequest]) -> None:
+        stub = self._channel.stream_unary(_SERVICE + "Upload", _serialize, pb.UploadResponse.FromString)
+        try:
+            stub(pieces)
+        except grpc.RpcError as error:
+            raise self.translate(error) from None
+
+    def render(self, request: pb.RenderRequest) -> pb.Rendering:
+        stub = self._channel.unary_stream(_SERVICE + "Render", _serialize, pb.Rendering.FromString)
+        try:
+            (rendering,) = _joined(stub(request))
+        except grpc.RpcError as error:
+            raise self.translate(error) from None
+        return rendering
+
+    def start_stream(self, method: str, requests: Iterator[Message]) -> Any:
+        stub = self._channel.stream_stream(_SERVICE + method, _serialize, pb.Rendering.FromString)
+        return stub(requests)
+
+
+def _joined(messages: Iterable[pb.Rendering]) -> Iterator[pb.Rendering]:
+    """Puts each rendering's chunks back into its images."""
+    head = None
+    chunks: dict[tuple[int, int], list[bytes]] = {}
+    for message in messages:
+        if not message.HasField("chunk"):
+            head, chunks = message, {}
+        else:
+            chunk = message.chunk
+            chunks.setdefault((chunk.frame, chunk.image), []).append(chunk.data)
+        if head is not None and not message.continued:
+            for (frame, image), pieces in chunks.items():
+                head.frames[frame].images[image].data += b"".join(pieces)
+            yield head
+
+
+class RenderingStream:
+    """A Step or Watch call."""
+
+    def __init__(self, connection: Connection, method: str) -> None:
+        self._connection = connection
+        self._requests: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+        self._call = connection.start_stream(method, iter(self._requests.get, None))
+
+    def send(self, request: Message) -> None:
+        self._requests.put(request)
+
+    def receive(self) -> pb.Rendering | None:
+        """The next rendering, or None if the call was ended or cancelled."""
+        try:
+            return next(_joined(self._call), None)
+        except grpc.RpcError as error:
+            if error.code() is grpc.StatusCode.CANCELLED:
+                return None
+            raise self._connection.translate(error) from None
+
+    def close(self) -> None:
+        self._requests.put(None)
+        self._call.cancel()

@@ -1,0 +1,117 @@
+"""A scene on the server."""
+
+import contextlib
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _requests
+from ._connection import Connection
+from ._errors import Error, InvalidInputError
+from ._files import with_files
+from ._frames import Frames
+from ._requests import Pose, ViewOptions
+from ._steps import StepStream
+from ._watcher import Watcher
+from .v1 import service_pb2 as pb
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_STEPS_IN_FLIGHT = 4
+
+
+class Session:
+    """Made by `Client.open`. It does not expire while this object is open.
+
+    `add` and `change` are dicts shaped like a scene file, with paths relative to the working
+    directory. An edit applies whole or, if it raises, not at all.
+    """
+
+    def __init__(self, connection: Connection, session: str, open_sessions: "set[Session]") -> None:
+        self.id = session
+        self._connection = connection
+        self._steps = StepStream(connection, self.id)
+        self._open_sessions = open_sessions
+        open_sessions.add(self)
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self not in self._open_sessions:
+            return
+        self._open_sessions.discard(self)
+        self._steps.close()
+        request = pb.CloseSessionRequest(session=self.id)
+        # If the server is out of reach, the lease ends the session.
+        with contextlib.suppress(Error):
+            self._connection.call("CloseSession", request, pb.CloseSessionResponse, timeout=5)
+
+    def update(
+        self,
+        poses: Mapping[str, Pose] | None = None,
+        *,
+        add: Mapping[str, Any] | None = None,
+        change: Mapping[str, Any] | None = None,
+        remove: Sequence[str] = (),
+        remove_environment: bool = False,
+    ) -> int:
+        """Edits the scene and draws nothing. Returns the scene's version."""
+        edit = _requests.edit_fields(poses, add, change, remove, remove_environment)
+        request = pb.StepRequest(no_frames=True, **edit)
+        answer = with_files(self._connection, request.files, Path(), lambda: self._steps.exchange(request))
+        return Frames(answer).scene_version
+
+    def render(
+        self,
+        poses: Mapping[str, Pose] | None = None,
+        *,
+        time: float = 0,
+        add: Mapping[str, Any] | None = None,
+        change: Mapping[str, Any] | None = None,
+        remove: Sequence[str] = (),
+        remove_environment: bool = False,
+        **view: "Unpack[ViewOptions]",
+    ) -> Frames:
+        """Edits the scene and returns what its cameras see. See `ViewOptions` for the rest."""
+        edit = _requests.edit_fields(poses, add, change, remove, remove_environment)
+        request = pb.StepRequest(time=time, views=_requests.views(view), **edit)
+        return Frames(with_files(self._connection, request.files, Path(), lambda: self._steps.exchange(request)))
+
+    def stream(self, steps: Iterable[Mapping[str, Any]], **view: "Unpack[ViewOptions]") -> Iterator[Frames]:
+        """Yields the frames of each step, in order, while the server draws the next few.
+
+        A step is a dict like a line of a steps file: {"time": 0.1, "poses": {...}}. If one fails,
+        or the loop is left early, up to three later steps have been applied too.
+        """
+        views = _requests.views(view)
+        in_flight: deque[int] = deque()
+        try:
+            for index, step in enumerate(steps):
+                if unknown := step.keys() - {"time", "poses"}:
+                    raise InvalidInputError(f"steps[{index}]: unknown key {min(unknown)!r}; expected 'time' and 'poses'")
+                edit = _requests.edit_fields(step.get("poses"))
+                request = pb.StepRequest(time=step.get("time", 0), views=views, **edit)
+                in_flight.append(self._steps.send(request))
+                if len(in_flight) == _STEPS_IN_FLIGHT:
+                    yield Frames(self._steps.receive(in_flight.popleft()))
+            while in_flight:
+                yield Frames(self._steps.receive(in_flight.popleft()))
+        finally:
+            for sequence in in_flight:
+                self._steps.abandon(sequence)
+
+    def watch(self, pose: Pose | None = None, **view: "Unpack[ViewOptions]") -> Watcher:
+        """Starts a live view, with arguments as for `Watcher.show`."""
+        watcher = Watcher(self._connection, self.id)
+        try:
+            watcher.show(pose, **view)
+        except BaseException:
+            watcher.close()
+            raise
+        return watcher

@@ -1,0 +1,1 @@
+"""The messages of the gRPC API, generated when the package is built."""

@@ -1,0 +1,15 @@
+set(protos farlight/v1/scene farlight/v1/service)
+list(TRANSFORM protos APPEND .proto OUTPUT_VARIABLE inputs)
+list(TRANSFORM protos APPEND .pb.cc OUTPUT_VARIABLE messages)
+list(TRANSFORM protos APPEND .pb.h OUTPUT_VARIABLE headers)
+set(service farlight/v1/service.grpc.pb.cc)
+
+add_custom_command(OUTPUT ${messages} ${headers} ${service} farlight/v1/service.grpc.pb.h
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=. --grpc_out=.
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${inputs}
+  DEPENDS ${inputs}
+  VERBATIM)
+
+add_library(farlight_proto STATIC ${messages} ${service})
+target_include_directories(farlight_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(farlight_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)

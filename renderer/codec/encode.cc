@@ -1,0 +1,132 @@
+#include "renderer/codec/encode.h"
+
+#include <fmt/format.h>
+#include <turbojpeg.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+#include "renderer/codec/png.h"
+#include "renderer/core/error.h"
+#include "renderer/core/text.h"
+
+namespace farlight {
+namespace {
+
+constexpr std::array<std::string_view, 4> kFormatNames{"raw", "npy", "png", "jpg"};
+
+bool Holds(FileFormat format, Output output) {
+  if (format == FileFormat::kJpeg) return output == kColor;
+  return format != FileFormat::kPng || output != kRadiance;
+}
+
+// Copies three samples of each four. Each copy but the last moves four, which is faster.
+template <typename Sample>
+void DropFourth(const Sample* source, size_t pixels, void* destination) {
+  auto* target = static_cast<char*>(destination);
+  for (size_t i = 1; i < pixels; ++i, source += 4, target += 3 * sizeof(Sample)) {
+    std::memcpy(target, source, 4 * sizeof(Sample));
+  }
+  std::memcpy(target, source, 3 * sizeof(Sample));
+}
+
+std::string WithSamples(std::string bytes, const Image& image) {
+  const size_t start = bytes.size();
+  const size_t pixels = image.size.area();
+  if (image.format == PixelFormat::kRgbx8) {
+    bytes.resize(start + 3 * pixels);
+    DropFourth(image.samples<uint8_t>(), pixels, &bytes[start]);
+  } else if (image.format == PixelFormat::kRgbx32f) {
+    bytes.resize(start + 3 * sizeof(float) * pixels);
+    DropFourth(image.samples<float>(), pixels, &bytes[start]);
+  } else {
+    bytes.append(image.samples<char>(), BytesPerPixel(image.format) * pixels);
+  }
+  return bytes;
+}
+
+// NumPy's format, version 1.0.
+std::string NpyHeader(Extent size, const OutputTraits& traits) {
+  const char* type = traits.dtype == "uint8" ? "|u1" : traits.dtype == "uint32" ? "<u4" : "<f4";
+  const std::string fields = fmt::format(
+      "{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}", type, size.height,
+      size.width, traits.channels == 1 ? "" : fmt::format(", {}", traits.channels));
+  constexpr char kLength = 118;  // With the ten bytes before it, a multiple of 64.
+  return std::string{'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, kLength, 0} +
+         fmt::format("{:<{}}\n", fields, kLength - 1);
+}
+
+// 0 and 65535 stay the codes for too near and too far.
+uint32_t Millimetres(float depth) {
+  return depth == 0 ? 0 : static_cast<uint32_t>(std::clamp(depth * 1000.0 + 0.5, 1.0, 65535.0));
+}
+
+std::string ToPng(const Image& image) {
+  const size_t width = image.size.width;
+  if (image.format == PixelFormat::kRgbx8) {
+    return EncodePng(image.size, PngLayout::kRgb8, [&](size_t y, uint8_t* row) {
+      DropFourth(image.samples<uint8_t>() + 4 * y * width, width, row);
+    });
+  }
+  return EncodePng(image.size, PngLayout::kGrey16, [&](size_t y, uint8_t* row) {
+    for (size_t i = y * width; i < (y + 1) * width; ++i) {
+      const uint32_t value = image.format == PixelFormat::kR32f
+                                 ? Millimetres(image.samples<float>()[i])
+                                 : image.samples<uint32_t>()[i];
+      if (value > 0xffff)
+        Reject("label {} does not fit label.png, whose limit is 65535; use label.npy", value);
+      *row++ = value >> 8;
+      *row++ = value & 0xff;
+    }
+  });
+}
+
+std::string ToJpeg(const Image& image, int quality) {
+  const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
+  uint8_t* bytes = nullptr;
+  unsigned long size = 0;  // NOLINT(google-runtime-int): TurboJPEG's type.
+  const int status =
+      tjCompress2(encoder.get(), image.samples<uint8_t>(), image.size.width, 0, image.size.height,
+                  TJPF_RGBX, &bytes, &size, quality > 90 ? TJSAMP_444 : TJSAMP_420, quality, 0);
+  const std::unique_ptr<uint8_t, void (*)(uint8_t*)> owner(bytes, tjFree);
+  if (status != 0) Fail(ErrorCode::kInternal, "JPEG: {}", tjGetErrorStr2(encoder.get()));
+  return {reinterpret_cast<const char*>(bytes), size};
+}
+
+}  // namespace
+
+std::string_view NameOf(FileFormat format) { return kFormatNames.at(static_cast<size_t>(format)); }
+
+Encoding ParseEncoding(std::string_view name) {
+  const size_t dot = name.find('.');
+  const std::string output = Lowercase(name.substr(0, dot));
+  std::string format = dot == std::string_view::npos ? "raw" : Lowercase(name.substr(dot + 1));
+  if (format == "jpeg") format = "jpg";
+
+  std::vector<std::string> known;
+  for (const OutputTraits& traits : kOutputTraits) known.emplace_back(traits.name);
+  const auto found = std::find(known.begin(), known.end(), output);
+  if (found == known.end())
+    Reject("unknown output {}{}", Quoted(output), Suggestion(output, known));
+  Encoding encoding{static_cast<Output>(found - known.begin())};
+
+  known.clear();
+  for (size_t i = 0; i < kFormatNames.size(); ++i) {
+    encoding.format = static_cast<FileFormat>(i);
+    if (!Holds(encoding.format, encoding.output)) continue;
+    if (kFormatNames[i] == format) return encoding;
+    known.emplace_back(kFormatNames[i]);
+  }
+  Reject("{} has no format {}; it has {}", output, Quoted(format), fmt::join(known, ", "));
+}
+
+std::string Encode(const Image& image, const Encoding& encoding) {
+  if (encoding.format == FileFormat::kPng) return ToPng(image);
+  if (encoding.format == FileFormat::kJpeg) return ToJpeg(image, encoding.jpeg_quality);
+  const bool npy = encoding.format == FileFormat::kNpy;
+  return WithSamples(npy ? NpyHeader(image.size, kOutputTraits[encoding.output]) : "", image);
+}
+
+}  // namespace farlight

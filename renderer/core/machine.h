@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace farlight {
+
+/// How many threads can run at once: the CPUs that this process may use, or its cgroup's quota if
+/// that is less. Neither llvmpipe nor TBB looks at the quota.
+int CpuBudget(const std::filesystem::path& cpu_max = "/sys/fs/cgroup/cpu.max");
+
+uint64_t PhysicalMemoryBytes();
+
+/// The largest resident size that this process has had.
+uint64_t PeakMemoryBytes();
+
+}  // namespace farlight

@@ -1,0 +1,60 @@
+#include "renderer/gl/readback.h"
+
+#include <algorithm>
+
+#include "renderer/core/error.h"
+#include "renderer/gl/device.h"
+
+namespace farlight::gl {
+
+Download Readback::Allocate(Extent size, PixelFormat format) {
+  const size_t bytes = size.area() * BytesPerPixel(format);
+  auto found = std::find_if(slots_.begin(), slots_.end(),
+                            [&](const Slot& slot) { return slot.bytes == bytes && !slot.busy; });
+  if (found == slots_.end()) {
+    constexpr GLbitfield kAccess = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    auto buffer = Create<Buffer>(glCreateBuffers);
+    const auto length = static_cast<GLsizeiptr>(bytes);
+    glNamedBufferStorage(buffer.name(), length, nullptr, kAccess | GL_CLIENT_STORAGE_BIT);
+    const void* mapped = glMapNamedBufferRange(buffer.name(), 0, length, kAccess);
+    CheckErrors();
+    found = slots_.emplace(slots_.begin(), std::move(buffer), bytes, mapped);
+  }
+  slots_.splice(slots_.begin(), slots_, found);
+  Slot* slot = &*found;
+  slot->busy = true;
+  const auto release = [slot](const void* /*pixels*/) { slot->busy = false; };
+  return {{size, format, {slot->mapped, release}}, slot->buffer.name()};
+}
+
+void Readback::Copy(GLuint texture, const Rect& from, const Download& to, int x, int y) {
+  // By PixelFormat.
+  constexpr std::array<std::array<GLenum, 2>, 4> kLayouts{{{GL_RGBA, GL_UNSIGNED_BYTE},
+                                                           {GL_RGBA, GL_FLOAT},
+                                                           {GL_RED, GL_FLOAT},
+                                                           {GL_RED_INTEGER, GL_UNSIGNED_INT}}};
+  const auto [channels, type] = kLayouts.at(static_cast<size_t>(to.image.format));
+  glNamedFramebufferTexture(source_.name(), GL_COLOR_ATTACHMENT0, texture, 0);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, source_.name());
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, to.buffer);
+  glPixelStorei(GL_PACK_ROW_LENGTH, to.image.size.width);
+  glPixelStorei(GL_PACK_SKIP_PIXELS, x);
+  glPixelStorei(GL_PACK_SKIP_ROWS, y);
+  glReadPixels(from.x, from.y, from.width, from.height, channels, type, nullptr);
+}
+
+void Readback::Trim(size_t bytes) {
+  size_t kept = 0;
+  slots_.remove_if([&](const Slot& slot) { return !slot.busy && (kept += slot.bytes) > bytes; });
+}
+
+Fence::Fence() : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), glDeleteSync) { glFlush(); }
+
+void Fence::Wait() const {
+  GLenum status = GL_TIMEOUT_EXPIRED;
+  while (status == GL_TIMEOUT_EXPIRED) status = glClientWaitSync(sync_.get(), 0, 1'000'000'000);
+  if (status == GL_WAIT_FAILED)
+    Fail(ErrorCode::kInternal, "the graphics device did not finish a frame");
+}
+
+}  // namespace farlight::gl

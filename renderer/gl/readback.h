@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <memory>
+
+#include "renderer/gl/handle.h"
+#include "renderer/gl/render_pass.h"
+
+namespace farlight::gl {
+
+/// An image on its way from the device. Its pixels are valid once a later Fence has been passed.
+struct Download {
+  Image image;
+  GLuint buffer = 0;
+};
+
+/// Copies textures into mapped buffers, without waiting. Images point straight into the buffers,
+/// and may be dropped on any thread, but not after this object.
+class Readback {
+ public:
+  Download Allocate(Extent size, PixelFormat format);
+
+  /// Copies part of a texture into the image, with its corner at (x, y).
+  void Copy(GLuint texture, const Rect& from, const Download& to, int x, int y);
+
+  /// Frees idle buffers until those that remain have at most this many bytes.
+  void Trim(size_t bytes);
+
+ private:
+  struct Slot {
+    Buffer buffer;
+    size_t bytes = 0;
+    const void* mapped = nullptr;
+    std::atomic<bool> busy = false;
+  };
+
+  std::list<Slot> slots_;  // The most recently used is first.
+  Framebuffer source_ = Create<Framebuffer>(glCreateFramebuffers);
+};
+
+/// Marks a point in the device's work.
+class Fence {
+ public:
+  Fence();
+  /// Returns when the device has done all that came before the fence.
+  void Wait() const;
+
+ private:
+  std::unique_ptr<std::remove_pointer_t<GLsync>, PFNGLDELETESYNCPROC> sync_;
+};
+
+}  // namespace farlight::gl

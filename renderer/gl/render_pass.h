@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "renderer/gl/handle.h"
+
+namespace farlight::gl {
+
+/// In pixels, with row 0 first in memory.
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  bool empty() const { return width <= 0 || height <= 0; }
+};
+
+/// A rule such as glBlendFuncSeparate takes.
+struct Blend {
+  GLenum source = GL_ONE;
+  GLenum destination = GL_ZERO;
+  GLenum source_alpha = source;
+  GLenum destination_alpha = destination;
+};
+
+struct PassState {
+  Rect viewport;
+  std::optional<Rect> scissor = {};
+  std::vector<GLuint> colors = {};  ///< Textures.
+  std::vector<Blend> blends = {};   ///< For each of them, or empty for none.
+  GLuint depth = 0;
+  int depth_layer = -1;            ///< If `depth` is an array.
+  GLenum depth_test = GL_GREATER;  ///< Depth is reversed: 1 is nearest, 0 farthest.
+  bool depth_write = true;
+  bool depth_clamp = false;
+  float slope_bias = 0;  ///< Pushes depth away by this many pixels' worth of its slope.
+};
+
+/// Directs drawing to some textures while it lives. It sets all the fixed state that any pass
+/// uses, so none depends on the pass before.
+class RenderPass {
+ public:
+  explicit RenderPass(const PassState& state);
+
+  void ClearDepth() const;
+  void Clear(int index, std::array<float, 4> value) const;
+  void ClearInteger(int index) const;
+
+ private:
+  Framebuffer framebuffer_ = Create<Framebuffer>(glCreateFramebuffers);
+};
+
+}  // namespace farlight::gl

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "renderer/import/asset_files.h"
+#include "renderer/scene/model.h"
+
+namespace farlight {
+
+/// What a file is imported as.
+enum class AssetKind { kModel, kColorTexture, kDataTexture, kEnvironment };
+
+using Asset = std::variant<std::shared_ptr<const Model>, std::shared_ptr<const Texture>,
+                           std::shared_ptr<const EnvironmentMap>>;
+
+/// Whether the name ends as that of a model that can be imported.
+bool IsModelFile(std::string_view path);
+
+/// Throws Error unless a file with this name can be imported as `kind`.
+void CheckFileType(AssetKind kind, std::string_view path);
+
+/// The other files that importing `file` will read. Safe outside the import process.
+std::vector<Reference> ListReferences(AssetKind kind, std::string_view file);
+
+/// Decodes, validates and prepares. Call it only in the import process.
+Asset Import(AssetKind kind, const AssetFiles& files);
+
+/// Changes with the importers' code, so that one build never reads another's prepared files.
+std::string_view ImporterVersion();
+
+}  // namespace farlight

@@ -1,0 +1,187 @@
+#include "renderer/import/mesh_data.h"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "renderer/core/error.h"
+#include "renderer/core/limits.h"
+
+namespace farlight {
+namespace {
+
+using Eigen::Vector3d;
+
+Vector3d Wide(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
+
+std::array<float, 3> Narrow(const Vector3d& v) {
+  return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
+}
+
+// The normal of the triangle that starts at index `first`, twice its area long.
+Vector3d AreaNormal(const MeshData& mesh, size_t first) {
+  const auto at = [&](size_t k) { return Wide(mesh.vertices[mesh.indices[first + k]].position); };
+  return (at(1) - at(0)).cross(at(2) - at(0));
+}
+
+void DropDegenerates(MeshData& mesh) {
+  size_t kept = 0;
+  for (size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const auto at = [&](size_t k) { return mesh.vertices[mesh.indices[i + k]].position; };
+    if (at(0) == at(1) || at(1) == at(2) || at(2) == at(0)) continue;
+    for (size_t k = 0; k < 3; ++k) mesh.indices[kept++] = mesh.indices[i + k];
+  }
+  mesh.indices.resize(kept);
+}
+
+void Unshare(MeshData& mesh) {
+  std::vector<Vertex> corners;
+  corners.reserve(mesh.indices.size());
+  for (uint32_t& index : mesh.indices) {
+    corners.push_back(mesh.vertices[index]);
+    index = corners.size() - 1;
+  }
+  mesh.vertices = std::move(corners);
+}
+
+void CompleteNormals(MeshData& mesh) {
+  if (!mesh.has_normals) Unshare(mesh);
+  for (size_t i = 0; i < mesh.indices.size(); ++i) {
+    auto& normal = mesh.vertices[mesh.indices[i]].normal;
+    if (!mesh.has_normals || Wide(normal).isZero(0)) {
+      normal = Narrow(AreaNormal(mesh, i - i % 3).normalized());
+    }
+  }
+  for (Vertex& vertex : mesh.vertices) {
+    const Vector3d normal = Wide(vertex.normal);
+    vertex.normal = Narrow(normal.isZero(0) ? Vector3d::UnitZ() : normal.normalized());
+  }
+}
+
+void MergeEqualVertices(MeshData& mesh) {
+  std::vector<uint32_t> remap(mesh.vertices.size());
+  uint32_t* indices = mesh.indices.data();
+  Vertex* vertices = mesh.vertices.data();
+  const size_t count = meshopt_generateVertexRemap(remap.data(), indices, mesh.indices.size(),
+                                                   vertices, remap.size(), sizeof(Vertex));
+  meshopt_remapIndexBuffer(indices, indices, mesh.indices.size(), remap.data());
+  meshopt_remapVertexBuffer(vertices, vertices, remap.size(), sizeof(Vertex), remap.data());
+  mesh.vertices.resize(count);
+}
+
+// The tangent points along +u and the bitangent up the image, which is along -v.
+void MakeTangents(MeshData& mesh) {
+  std::vector<Vector3d> rights(mesh.vertices.size(), Vector3d::Zero());
+  std::vector<Vector3d> ups = rights;
+  const auto set = mesh.tangent_uv_set == 0 ? &Vertex::uv0 : &Vertex::uv1;
+  for (size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const auto at = [&](size_t k) -> const Vertex& { return mesh.vertices[mesh.indices[i + k]]; };
+    const auto edge = [&](size_t k) -> Vector3d {
+      return Wide(at(k).position) - Wide(at(0).position);
+    };
+    const auto step = [&](size_t k, int axis) -> double {
+      return (at(k).*set)[axis] - (at(0).*set)[axis];
+    };
+    const double turn = step(1, 0) * step(2, 1) - step(2, 0) * step(1, 1);
+    if (turn == 0) continue;
+    const double weight = std::copysign(AreaNormal(mesh, i).norm(), turn);
+    const Vector3d right = (edge(1) * step(2, 1) - edge(2) * step(1, 1)).normalized() * weight;
+    const Vector3d up = (edge(1) * step(2, 0) - edge(2) * step(1, 0)).normalized() * weight;
+    for (size_t k = 0; k < 3; ++k) {
+      rights[mesh.indices[i + k]] += right;
+      ups[mesh.indices[i + k]] += up;
+    }
+  }
+  for (size_t i = 0; i < mesh.vertices.size(); ++i) {
+    const Vector3d normal = Wide(mesh.vertices[i].normal);
+    const Vector3d across = rights[i] - normal * normal.dot(rights[i]);
+    const Vector3d tangent = across.isZero(0) ? normal.unitOrthogonal() : across.normalized();
+    const auto [x, y, z] = Narrow(tangent);
+    mesh.vertices[i].tangent = {x, y, z, normal.cross(tangent).dot(ups[i]) < 0 ? -1.0f : 1.0f};
+  }
+}
+
+}  // namespace
+
+uint16_t ColorChannel(float value) {
+  return value > 0 ? static_cast<uint16_t>(std::lround(std::min(value, 1.0f) * 0xffff)) : 0;
+}
+
+void Validate(const MeshData& mesh) {
+  if (mesh.indices.size() % 3 != 0) {
+    Reject("there are {} corners, which is not three a triangle", mesh.indices.size());
+  }
+  for (size_t i = 0; i < mesh.indices.size(); ++i) {
+    if (mesh.indices[i] < mesh.vertices.size()) continue;
+    Reject("index {} is {}, but there are {} vertices", i, mesh.indices[i], mesh.vertices.size());
+  }
+  for (size_t i = 0; i < mesh.vertices.size(); ++i) {
+    const auto check = [&](std::span<const float> values, const char* what) {
+      for (const float value : values) {
+        if (std::abs(value) <= limits::kMagnitude) continue;
+        Reject("the {} of vertex {} holds {}; it must be finite and at most {:g} in size", what, i,
+               value, limits::kMagnitude);
+      }
+    };
+    check(mesh.vertices[i].position, "position");
+    check(mesh.vertices[i].normal, "normal");
+    check(mesh.vertices[i].tangent, "tangent");
+    check(mesh.vertices[i].uv0, "texture coordinate");
+    check(mesh.vertices[i].uv1, "texture coordinate");
+  }
+}
+
+std::vector<uint32_t> Weld(std::span<const Vertex> vertices) {
+  std::vector<Position> positions;
+  positions.reserve(vertices.size());
+  for (const Vertex& vertex : vertices) {
+    const auto [x, y, z] = vertex.position;
+    positions.push_back({x + 0.0f, y + 0.0f, z + 0.0f});  // Turns -0 into 0.
+  }
+  std::vector<uint32_t> weld(vertices.size());
+  std::vector<uint32_t> first(meshopt_generateVertexRemap(
+      weld.data(), nullptr, weld.size(), positions.data(), weld.size(), sizeof(Position)));
+  for (size_t i = weld.size(); i-- > 0;) first[weld[i]] = i;
+  for (uint32_t& id : weld) id = first[id];
+  return weld;
+}
+
+void Complete(MeshData& mesh) {
+  DropDegenerates(mesh);
+  if (mesh.indices.empty()) return;
+  CompleteNormals(mesh);
+  MergeEqualVertices(mesh);
+  if (!mesh.has_tangents || !mesh.has_normals) MakeTangents(mesh);
+  mesh.has_normals = mesh.has_tangents = true;
+}
+
+bool IsClosed(const MeshData& mesh) {
+  const std::vector<uint32_t> weld = Weld(mesh.vertices);
+  std::vector<uint32_t> shell(weld.size());
+  std::iota(shell.begin(), shell.end(), 0);
+  const auto root = [&](uint32_t i) {
+    while (shell[i] != i) i = shell[i] = shell[shell[i]];
+    return i;
+  };
+  std::array<std::vector<std::pair<uint32_t, uint32_t>>, 2> edges;
+  for (size_t i = 0; i < mesh.indices.size(); ++i) {
+    const uint32_t a = weld[mesh.indices[i]];
+    const uint32_t b = weld[mesh.indices[i % 3 == 2 ? i - 2 : i + 1]];
+    edges[a < b ? 0 : 1].emplace_back(std::min(a, b), std::max(a, b));
+    shell[root(a)] = root(b);
+  }
+  for (auto& list : edges) std::sort(list.begin(), list.end());
+  if (edges[0] != edges[1]) return false;
+
+  std::vector<double> volume(weld.size());
+  for (size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const uint32_t id = root(weld[mesh.indices[i]]);
+    volume[id] += AreaNormal(mesh, i).dot(Wide(mesh.vertices[mesh.indices[i]].position) -
+                                          Wide(mesh.vertices[id].position));
+  }
+  return std::all_of(volume.begin(), volume.end(), [](double v) { return v >= 0; });
+}
+
+}  // namespace farlight

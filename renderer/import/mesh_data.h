@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "renderer/scene/mesh.h"
+
+namespace farlight {
+
+/// Triangles as a file or a user gives them, counter-clockwise from the front.
+struct MeshData {
+  std::vector<Vertex> vertices;
+  std::vector<uint32_t> indices;
+  bool has_normals = false;
+  bool has_tangents = false;
+  bool has_colors = false;
+  int tangent_uv_set = 0;  ///< The coordinates that missing tangents follow.
+};
+
+/// Converts a colour channel, clamped to [0, 1], to Vertex::color.
+uint16_t ColorChannel(float value);
+
+/// Throws Error unless every number is finite and every index names a vertex.
+void Validate(const MeshData& mesh);
+
+/// For each vertex, the first one at the same position.
+std::vector<uint32_t> Weld(std::span<const Vertex> vertices);
+
+/// Drops triangles with two corners in one place, gives unit normals (flat ones if there are none)
+/// and tangents, and merges equal vertices. @pre Validate passes.
+void Complete(MeshData& mesh);
+
+/// Whether every edge is crossed equally often each way, and every shell encloses a volume.
+bool IsClosed(const MeshData& mesh);
+
+}  // namespace farlight

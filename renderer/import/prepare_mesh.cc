@@ -1,0 +1,132 @@
+#include "renderer/import/prepare_mesh.h"
+
+#include <meshoptimizer.h>
+#include <tbb/parallel_invoke.h>
+
+#include "renderer/core/digest.h"
+#include "renderer/import/simplify.h"
+
+namespace farlight {
+namespace {
+
+template <typename VertexType>
+class ChainBuilder {
+ public:
+  // Orders triangles and vertices for the device's caches, and leaves out unused vertices.
+  void Add(const std::vector<VertexType>& vertices, const std::vector<uint32_t>& indices,
+           float error) {
+    const Lod& lod = lods_.emplace_back(Lod{static_cast<uint32_t>(indices_.size()),
+                                            static_cast<uint32_t>(indices.size()),
+                                            static_cast<uint32_t>(vertices_.size()), error});
+    indices_.resize(indices_.size() + indices.size());
+    vertices_.resize(vertices_.size() + vertices.size());
+    uint32_t* added = &indices_[lod.first_index];
+    meshopt_optimizeVertexCacheFifo(added, indices.data(), indices.size(), vertices.size(), 32);
+    vertices_.resize(lod.base_vertex + meshopt_optimizeVertexFetch(
+                                           &vertices_[lod.base_vertex], added, indices.size(),
+                                           vertices.data(), vertices.size(), sizeof(VertexType)));
+  }
+
+  LodChain<VertexType> chain() const { return {vertices_, indices_, lods_}; }
+
+ private:
+  std::vector<VertexType> vertices_;
+  std::vector<uint32_t> indices_;
+  std::vector<Lod> lods_;
+};
+
+struct Chains {
+  ChainBuilder<Vertex> shaded;
+  ChainBuilder<Position> welded;
+};
+
+// Gives each distinct corner a vertex, made by `vertex_at`.
+template <typename VertexType, typename VertexAt>
+void AddLevel(const SimplifiedLevel& level, VertexAt vertex_at, ChainBuilder<VertexType>& chain) {
+  const std::vector<Corner>& corners = level.corners;
+  std::vector<uint32_t> indices(corners.size());
+  std::vector<VertexType> vertices(meshopt_generateVertexRemap(
+      indices.data(), nullptr, corners.size(), corners.data(), corners.size(), sizeof(Corner)));
+  for (size_t i = 0; i < corners.size(); ++i) vertices[indices[i]] = vertex_at(corners[i]);
+  chain.Add(vertices, indices, level.error);
+}
+
+// The mesh with one vertex a position, and no attributes.
+MeshData Bare(const MeshData& mesh) {
+  const std::vector<uint32_t> weld = Weld(mesh.vertices);
+  MeshData bare;
+  for (const Vertex& vertex : mesh.vertices) bare.vertices.push_back({.position = vertex.position});
+  for (const uint32_t index : mesh.indices) bare.indices.push_back(weld[index]);
+  bare.vertices.resize(meshopt_optimizeVertexFetch(bare.vertices.data(), bare.indices.data(),
+                                                   bare.indices.size(), bare.vertices.data(),
+                                                   bare.vertices.size(), sizeof(Vertex)));
+  return bare;
+}
+
+void AddPositions(const MeshData& bare, float error, ChainBuilder<Position>& chain) {
+  std::vector<Position> positions;
+  positions.reserve(bare.vertices.size());
+  for (const Vertex& vertex : bare.vertices) positions.push_back(vertex.position);
+  chain.Add(positions, bare.indices, error);
+}
+
+void BuildShaded(const MeshData& mesh, ChainBuilder<Vertex>& chain) {
+  chain.Add(mesh.vertices, mesh.indices, 0);
+  const auto vertex_at = [&](Corner corner) {
+    Vertex vertex = mesh.vertices[corner.attributes];
+    vertex.position = mesh.vertices[corner.position].position;
+    return vertex;
+  };
+  for (const SimplifiedLevel& level : Simplify(mesh.vertices, Weld(mesh.vertices), mesh.indices)) {
+    AddLevel(level, vertex_at, chain);
+  }
+}
+
+void BuildWelded(const MeshData& mesh, ChainBuilder<Position>& chain) {
+  const MeshData bare = Bare(mesh);
+  AddPositions(bare, 0, chain);
+  for (SimplifiedLevel& level : Simplify(bare.vertices, Weld(bare.vertices), bare.indices)) {
+    for (Corner& corner : level.corners) corner.attributes = 0;
+    AddLevel(
+        level, [&](Corner corner) { return bare.vertices[corner.position].position; }, chain);
+  }
+}
+
+std::shared_ptr<const Mesh> Assemble(const MeshData& exact,
+                                     const std::shared_ptr<HeapStorage<Chains>>& storage) {
+  auto mesh = std::make_shared<Mesh>();
+  mesh->shaded = storage->contents.shaded.chain();
+  mesh->welded = storage->contents.welded.chain();
+  mesh->key = HashSpan(mesh->shaded.indices, HashSpan(mesh->shaded.vertices));
+  for (const Vertex& vertex : mesh->shaded.vertices) {
+    mesh->bounds.extend(Eigen::Vector3f(vertex.position.data()));
+  }
+  mesh->closed = IsClosed(exact);
+  mesh->has_colors = exact.has_colors;
+  mesh->storage = storage;
+  return mesh;
+}
+
+}  // namespace
+
+std::shared_ptr<const Mesh> PrepareMesh(MeshData mesh) {
+  Validate(mesh);
+  Complete(mesh);
+  if (mesh.indices.empty()) return nullptr;
+  const auto storage = std::make_shared<HeapStorage<Chains>>();
+  tbb::parallel_invoke([&] { BuildShaded(mesh, storage->contents.shaded); },
+                       [&] { BuildWelded(mesh, storage->contents.welded); });
+  return Assemble(mesh, storage);
+}
+
+std::shared_ptr<const Mesh> PrepareMesh(std::vector<MeshLevel> levels) {
+  const auto storage = std::make_shared<HeapStorage<Chains>>();
+  for (auto& [mesh, error] : levels) {
+    Complete(mesh);
+    storage->contents.shaded.Add(mesh.vertices, mesh.indices, error);
+    AddPositions(Bare(mesh), error, storage->contents.welded);
+  }
+  return Assemble(levels.front().mesh, storage);
+}
+
+}  // namespace farlight

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <vector>
+
+#include "renderer/core/image.h"
+
+namespace farlight {
+
+/// The run of source pixels that one target pixel covers along an axis, and their shares of it.
+struct Footprint {
+  int first = 0;
+  std::vector<float> weights;
+};
+
+inline std::vector<Footprint> Footprints(int64_t from, int64_t to) {
+  std::vector<Footprint> footprints(to);
+  for (int64_t i = 0; i < to; ++i) {
+    footprints[i].first = static_cast<int>(i * from / to);
+    for (int64_t j = footprints[i].first; j * to < (i + 1) * from; ++j) {
+      const int64_t overlap = std::min((j + 1) * to, (i + 1) * from) - std::max(j * to, i * from);
+      footprints[i].weights.push_back(static_cast<float>(overlap) / static_cast<float>(from));
+    }
+  }
+  return footprints;
+}
+
+/// Resizes by area, which keeps the mean. `load(i)` returns source pixel i as an Eigen::Array4f,
+/// and `store(i, value)` takes target pixel i.
+template <typename Load, typename Store>
+void Resample(Extent from, Extent to, const Load& load, const Store& store) {
+  const std::vector<Footprint> columns = Footprints(from.width, to.width);
+  std::vector<Eigen::Array4f> sums(from.width);
+  size_t target = 0;
+  for (const Footprint& rows : Footprints(from.height, to.height)) {
+    std::fill(sums.begin(), sums.end(), Eigen::Array4f::Zero());
+    size_t source = static_cast<size_t>(rows.first) * from.width;
+    for (const float weight : rows.weights) {
+      for (Eigen::Array4f& sum : sums) sum += weight * load(source++);
+    }
+    for (const Footprint& column : columns) {
+      Eigen::Array4f value = Eigen::Array4f::Zero();
+      const Eigen::Array4f* sum = &sums[column.first];
+      for (const float weight : column.weights) value += weight * *sum++;
+      store(target++, value);
+    }
+  }
+}
+
+}  // namespace farlight

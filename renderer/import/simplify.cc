@@ -1,0 +1,382 @@
+// Half-edge collapses under a rising tolerance. Each removed vertex stays attached to the nearest
+// triangle as a sample, so errors are measured against the input and do not pile up (Klein et al.
+// 1996).
+#include "renderer/import/simplify.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <utility>
+
+namespace farlight {
+namespace {
+
+using Eigen::Vector3f;
+using Vector8f = Eigen::Matrix<float, 8, 1>;
+
+constexpr uint32_t kNone = ~0U;
+constexpr float kNever = std::numeric_limits<float>::infinity();
+// Lengths are in units of the mesh's diagonal.
+constexpr float kFirstTolerance = 1.0f / 8192;
+constexpr int kToleranceSteps = 23;  // Of a factor of root 2, up to a quarter.
+// A level is kept if it has at most this share of the triangles of the one before.
+constexpr float kLevelRatio = 0.75f;
+constexpr size_t kFewestTriangles = 16;
+constexpr size_t kMaxFan = 24;
+constexpr size_t kTargetsTried = 3;
+// The error that one unit of each change counts as; for the last two, over a unit of area.
+constexpr float kSlideWeight = 0.5f;
+constexpr float kNormalWeight = 0.2f;
+constexpr float kColorWeight = 8;
+
+struct Sample {
+  Vector8f place;  // Position, and both texture coordinates scaled to lengths.
+  Vector8f look;   // Normal and colour.
+  float area = 0;
+  uint32_t next = kNone;  // In the list of its triangle or, until it is removed, of its position.
+};
+
+struct Triangle {
+  std::array<Corner, 3> corners;
+  uint32_t samples = kNone;
+  bool alive = true;
+};
+
+// A triangle of the fan that is being collapsed, turned so that corner 0 is the one that moves.
+struct Blade {
+  uint32_t triangle = 0;
+  std::array<Corner, 3> corners;
+
+  bool Has(uint32_t position) const {
+    return corners[1].position == position || corners[2].position == position;
+  }
+};
+
+// A triangle in the space of Sample::place.
+class Facet {
+ public:
+  Facet(const Vector8f& a, const Vector8f& b, const Vector8f& c)
+      : a_(a), ab_(b - a), ac_(c - a), bb_(ab_.dot(ab_)), bc_(ab_.dot(ac_)), cc_(ac_.dot(ac_)) {}
+
+  // Returns the squared distance, and the nearest point's weights for b and c.
+  std::pair<float, Eigen::Vector2f> Nearest(const Vector8f& point) const {
+    const Vector8f p = point - a_;
+    const float pb = p.dot(ab_);
+    const float pc = p.dot(ac_);
+    const float determinant = bb_ * cc_ - bc_ * bc_;
+    const Eigen::Vector2f inside(cc_ * pb - bc_ * pc, bb_ * pc - bc_ * pb);
+    const auto along = [](float dot, float length2) {
+      return std::clamp(dot / (length2 + 1e-30f), 0.0f, 1.0f);
+    };
+    Eigen::Vector2f w;
+    if (inside.minCoeff() >= 0 && inside.sum() < determinant) {
+      w = inside / determinant;
+    } else {
+      const float t = along(pc - pb - bc_ + bb_, bb_ - 2 * bc_ + cc_);
+      const auto excess = [&](const Eigen::Vector2f& x) {
+        return x[0] * (x[0] * bb_ + 2 * (x[1] * bc_ - pb)) + x[1] * (x[1] * cc_ - 2 * pc);
+      };
+      w = {1 - t, t};
+      for (const Eigen::Vector2f& other :
+           {Eigen::Vector2f(along(pb, bb_), 0), Eigen::Vector2f(0, along(pc, cc_))}) {
+        if (excess(other) < excess(w)) w = other;
+      }
+    }
+    return {(p - w[0] * ab_ - w[1] * ac_).squaredNorm(), w};
+  }
+
+ private:
+  Vector8f a_, ab_, ac_;
+  float bb_, bc_, cc_;
+};
+
+// The squared least width of the triangle with edges e and f from one corner.
+float Width2(const Vector3f& e, const Vector3f& f) {
+  return e.cross(f).squaredNorm() /
+         std::max({e.squaredNorm(), f.squaredNorm(), (e - f).squaredNorm(), 1e-30f});
+}
+
+class Simplifier {
+ public:
+  Simplifier(std::span<const Vertex> vertices, std::span<const uint32_t> weld,
+             std::span<const uint32_t> indices)
+      : samples_(vertices.size()), points_(vertices.size()) {
+    Eigen::AlignedBox3f box;
+    for (const Vertex& vertex : vertices) box.extend(Vector3f(vertex.position.data()));
+    diagonal_ = std::max(box.diagonal().norm(), 1e-20f);
+    for (uint32_t i = 0; i < vertices.size(); ++i) {
+      const Vertex& vertex = vertices[i];
+      Sample& sample = samples_[i];
+      points_[i].position = (Vector3f(vertex.position.data()) - box.center()) / diagonal_;
+      sample.place << points_[i].position, vertex.uv0[0], vertex.uv0[1], vertex.uv1[0],
+          vertex.uv1[1], 0;
+      sample.look << Vector3f(vertex.normal.data()) * kNormalWeight,
+          Eigen::Vector4<uint16_t>(vertex.color.data()).cast<float>() * (kColorWeight / 0xffff), 0;
+      sample.next = std::exchange(points_[weld[i]].samples, i);
+    }
+    triangles_.resize(indices.size() / 3);
+    for (uint32_t i = 0; i < indices.size(); ++i) {
+      triangles_[i / 3].corners[i % 3] = {weld[indices[i]], indices[i]};
+      points_[weld[indices[i]]].triangles.push_back(i / 3);
+    }
+    alive_ = triangles_.size();
+    WeighSamples();
+  }
+
+  std::vector<SimplifiedLevel> Run() {
+    std::vector<SimplifiedLevel> levels;
+    std::vector<uint32_t> remaining;
+    for (uint32_t i = 0; i < points_.size(); ++i) remaining.push_back(i);
+    size_t kept = alive_;
+    float tolerance = kFirstTolerance;
+    for (int step = 0; step < kToleranceSteps && kept > kFewestTriangles; ++step) {
+      std::erase_if(remaining, [&](uint32_t i) { return points_[i].triangles.empty(); });
+      CollapseAll(remaining, tolerance * tolerance);
+      if (static_cast<float>(alive_) <= kLevelRatio * static_cast<float>(kept)) {
+        kept = alive_;
+        levels.push_back({Corners(), tolerance * diagonal_});
+      }
+      tolerance *= std::numbers::sqrt2_v<float>;
+    }
+    return levels;
+  }
+
+ private:
+  struct Point {
+    Vector3f position;
+    std::vector<uint32_t> triangles;  // Some may be dead.
+    uint32_t samples = kNone;
+    float blocked_below = 0;  // A squared tolerance under which no collapse of it will pass.
+    uint32_t changed_in = 0;  // The last pass that changed its fan.
+  };
+
+  // Gives each sample its area, and scales texture coordinates by their mean density.
+  void WeighSamples() {
+    double area = 0;
+    std::array<double, 2> uv_area{};
+    for (const Triangle& triangle : triangles_) {
+      const auto& [a, b, c] = triangle.corners;
+      const Vector8f e = samples_[b.attributes].place - samples_[a.attributes].place;
+      const Vector8f f = samples_[c.attributes].place - samples_[a.attributes].place;
+      const float own = e.head<3>().cross(f.head<3>()).norm() / 2;
+      for (const Corner& corner : triangle.corners) samples_[corner.attributes].area += own / 3;
+      area += own;
+      uv_area[0] += std::abs(e[3] * f[4] - e[4] * f[3]) / 2;
+      uv_area[1] += std::abs(e[5] * f[6] - e[6] * f[5]) / 2;
+    }
+    for (const int set : {0, 1}) {
+      // Coordinates with no area pick texels from a palette, where any slide shows.
+      const double scale = kSlideWeight * std::sqrt(area / std::max(uv_area[set], 1e-4));
+      for (Sample& sample : samples_) {
+        sample.place.segment<2>(3 + 2 * set) *= static_cast<float>(scale);
+      }
+    }
+  }
+
+  // No two neighbours collapse in one pass, which keeps the triangles even.
+  void CollapseAll(std::vector<uint32_t> waiting, float tolerance2) {
+    while (!waiting.empty()) {
+      ++pass_;
+      changed_.clear();
+      for (const uint32_t v : waiting) {
+        if (points_[v].changed_in != pass_ && points_[v].blocked_below <= tolerance2) {
+          TryToRemove(v, tolerance2);
+        }
+      }
+      waiting = changed_;
+      std::sort(waiting.begin(), waiting.end());
+    }
+  }
+
+  void TryToRemove(uint32_t v, float tolerance2) {
+    Point& point = points_[v];
+    point.blocked_below = kNever;
+    if (!GatherFan(v)) return;
+    targets_.clear();
+    for (const auto& [u, winding] : neighbours_) {
+      const float swept = SweptError2(v, u, tolerance2);
+      if (swept <= tolerance2) {
+        // Where the surface is flat, the shortest edge goes first.
+        targets_.emplace_back(swept + 1e-4f * (points_[u].position - point.position).squaredNorm(),
+                              u);
+      } else {
+        point.blocked_below = std::min(point.blocked_below, swept);
+      }
+    }
+    std::sort(targets_.begin(), targets_.end());
+    targets_.resize(std::min(targets_.size(), kTargetsTried));
+    for (const auto& [order, u] : targets_) {
+      const float error2 = SampleError2(v, u, tolerance2);
+      if (error2 <= tolerance2) return Collapse(v, u);
+      point.blocked_below = std::min(point.blocked_below, error2);
+    }
+  }
+
+  bool GatherFan(uint32_t v) {
+    std::erase_if(points_[v].triangles, [&](uint32_t t) { return !triangles_[t].alive; });
+    if (points_[v].triangles.size() > kMaxFan) return false;
+    fan_.clear();
+    neighbours_.clear();
+    for (const uint32_t t : points_[v].triangles) {
+      const auto& c = triangles_[t].corners;
+      const int i = c[0].position == v ? 0 : c[1].position == v ? 1 : 2;
+      fan_.push_back({t, {c[i], c[(i + 1) % 3], c[(i + 2) % 3]}});
+      for (const int side : {1, 2}) {
+        const uint32_t u = fan_.back().corners[side].position;
+        auto known = std::find_if(neighbours_.begin(), neighbours_.end(),
+                                  [&](const auto& entry) { return entry.first == u; });
+        if (known == neighbours_.end()) known = neighbours_.insert(known, {u, 0});
+        known->second += side == 1 ? 1 : -1;
+      }
+    }
+    return true;
+  }
+
+  // How thick a slab the surface, and how wide a strip its border, sweeps as v moves to u.
+  float SweptError2(uint32_t v, uint32_t u, float tolerance2) const {
+    const Vector3f& origin = points_[v].position;
+    const Vector3f move = points_[u].position - origin;
+    float error2 = 0;
+    for (const Blade& blade : fan_) {
+      if (blade.Has(u)) continue;
+      const Vector3f a = points_[blade.corners[1].position].position - origin;
+      const Vector3f b = points_[blade.corners[2].position].position - origin;
+      const Vector3f before = a.cross(b);
+      const Vector3f ma = move.cross(a);
+      const Vector3f mb = move.cross(b);
+      const Vector3f after = before + ma - mb;
+      // A tetrahedron is thinnest across a face or between two opposite edges.
+      const float widest2 =
+          std::max({before.squaredNorm(), after.squaredNorm(), ma.squaredNorm(), mb.squaredNorm(),
+                    (ma - mb).squaredNorm(), (before + ma).squaredNorm(),
+                    (before - mb).squaredNorm(), 1e-36f});
+      const float volume = before.dot(move);
+      error2 = std::max(error2, volume * volume / widest2);
+      if (before.dot(after) <= 0) error2 = std::max(error2, 4 * Width2(a - move, b - move));
+      if (error2 > tolerance2) return error2;
+    }
+    for (const auto& [other, winding] : neighbours_) {
+      if (winding != 0) error2 = std::max(error2, Width2(move, points_[other].position - origin));
+    }
+    return error2;
+  }
+
+  Vector8f PlaceOf(Corner corner) const {
+    Vector8f place = samples_[corner.attributes].place;
+    place.head<3>() = points_[corner.position].position;
+    return place;
+  }
+
+  // Builds the fan as it would be with v at u. A corner takes u's attributes from its own side of
+  // any seam, and keeps v's if that side does not reach u.
+  void MoveFan(uint32_t u) {
+    moved_.clear();
+    facets_.clear();
+    for (Blade blade : fan_) {
+      if (blade.Has(u)) continue;
+      for (const Blade& lost : fan_) {
+        if (!lost.Has(u) || lost.corners[0].attributes != blade.corners[0].attributes) continue;
+        blade.corners[0] = lost.corners[lost.corners[1].position == u ? 1 : 2];
+        break;
+      }
+      blade.corners[0].position = u;
+      moved_.push_back(blade);
+      facets_.emplace_back(PlaceOf(blade.corners[0]), PlaceOf(blade.corners[1]),
+                           PlaceOf(blade.corners[2]));
+    }
+  }
+
+  // Finds each sample of the fan a home in the moved fan. Stops once past the tolerance.
+  float SampleError2(uint32_t v, uint32_t u, float tolerance2) {
+    MoveFan(u);
+    homes_.clear();
+    if (moved_.empty()) return kNever;
+    float distance2 = 0;
+    float shading2 = 0;
+    for (size_t list = 0; list <= fan_.size(); ++list) {
+      uint32_t s = list == 0 ? points_[v].samples : triangles_[fan_[list - 1].triangle].samples;
+      for (; s != kNone; s = samples_[s].next) {
+        const auto [distance, shading] = Rehome(s, tolerance2);
+        distance2 = std::max(distance2, distance);
+        shading2 += shading;
+        if (std::max(distance2, shading2) > tolerance2) return std::max(distance2, shading2);
+      }
+    }
+    return std::max(distance2, shading2);
+  }
+
+  // Returns the squared errors of place and of look at the sample's new home.
+  std::pair<float, float> Rehome(uint32_t s, float tolerance2) {
+    const Sample& sample = samples_[s];
+    std::pair best(kNever, 0.0f);
+    uint32_t home = 0;
+    for (size_t i = 0; i < facets_.size(); ++i) {
+      const auto [distance2, w] = facets_[i].Nearest(sample.place);
+      if (distance2 >= best.first + best.second) continue;
+      const auto& c = moved_[i].corners;
+      const Vector8f look = (1 - w.sum()) * samples_[c[0].attributes].look +
+                            w[0] * samples_[c[1].attributes].look +
+                            w[1] * samples_[c[2].attributes].look;
+      const float shading2 = sample.area * (look - sample.look).squaredNorm();
+      if (distance2 + shading2 >= best.first + best.second) continue;
+      best = {distance2, shading2};
+      home = moved_[i].triangle;
+      if (distance2 + shading2 < 0.1f * tolerance2 && shading2 < 0.01f * tolerance2) break;
+    }
+    homes_.emplace_back(s, home);
+    return best;
+  }
+
+  void Collapse(uint32_t v, uint32_t u) {
+    for (const Blade& blade : fan_) triangles_[blade.triangle] = {blade.corners, kNone, false};
+    for (const Blade& blade : moved_) {
+      triangles_[blade.triangle] = {blade.corners, kNone, true};
+      points_[u].triangles.push_back(blade.triangle);
+    }
+    alive_ -= fan_.size() - moved_.size();
+    for (const auto& [s, home] : homes_)
+      samples_[s].next = std::exchange(triangles_[home].samples, s);
+    points_[v].triangles = {};
+    for (const auto& [other, winding] : neighbours_) {
+      points_[other].blocked_below = 0;
+      if (std::exchange(points_[other].changed_in, pass_) != pass_) changed_.push_back(other);
+    }
+  }
+
+  std::vector<Corner> Corners() const {
+    std::vector<Corner> corners;
+    corners.reserve(3 * alive_);
+    for (const Triangle& triangle : triangles_) {
+      if (triangle.alive)
+        corners.insert(corners.end(), triangle.corners.begin(), triangle.corners.end());
+    }
+    return corners;
+  }
+
+  std::vector<Sample> samples_;
+  std::vector<Point> points_;
+  std::vector<Triangle> triangles_;
+  size_t alive_ = 0;
+  float diagonal_ = 1;
+  uint32_t pass_ = 0;
+  std::vector<uint32_t> changed_;
+
+  // About the vertex in hand.
+  std::vector<Blade> fan_;
+  std::vector<std::pair<uint32_t, int>> neighbours_;  // With edges out less edges in: 0 inside.
+  std::vector<std::pair<float, uint32_t>> targets_;
+  std::vector<Blade> moved_;
+  std::vector<Facet> facets_;
+  std::vector<std::pair<uint32_t, uint32_t>> homes_;  // (sample, triangle).
+};
+
+}  // namespace
+
+std::vector<SimplifiedLevel> Simplify(std::span<const Vertex> vertices,
+                                      std::span<const uint32_t> weld,
+                                      std::span<const uint32_t> indices) {
+  return Simplifier(vertices, weld, indices).Run();
+}
+
+}  // namespace farlight

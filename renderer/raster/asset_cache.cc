@@ -1,0 +1,90 @@
+#include "renderer/raster/asset_cache.h"
+
+#include "renderer/gl/device.h"
+#include "renderer/shading/prefiltered.h"
+
+namespace farlight::raster {
+namespace {
+
+template <typename VertexType>
+MeshBuffers Upload(const LodChain<VertexType>& chain, const Storage& storage) {
+  MeshBuffers buffers{gl::MakeBuffer(chain.vertices), gl::MakeBuffer(chain.indices)};
+  gl::CheckErrors();
+  storage.Release();
+  return buffers;
+}
+
+gl::Texture Upload(const Texture& source) {
+  const bool hdr = source.format == TexelFormat::kRgb9e5;
+  const GLenum format = hdr                                    ? GL_RGB9_E5
+                        : source.format == TexelFormat::kSrgb8 ? GL_SRGB8_ALPHA8
+                                                               : GL_RGBA8;
+  gl::Texture texture = gl::MakeTexture(source.size, format, MipCount(source.size));
+  const uint32_t* texels = source.texels.data();
+  for (int level = 0; level < MipCount(source.size); ++level) {
+    const Extent size = MipExtent(source.size, level);
+    glTextureSubImage2D(texture.name(), level, 0, 0, size.width, size.height,
+                        hdr ? GL_RGB : GL_RGBA,
+                        hdr ? GL_UNSIGNED_INT_5_9_9_9_REV : GL_UNSIGNED_BYTE, texels);
+    texels += size.area();
+  }
+  source.storage->Release();
+  return texture;
+}
+
+GLint WrapCode(Wrap wrap) {
+  return wrap == Wrap::kRepeat  ? GL_REPEAT
+         : wrap == Wrap::kClamp ? GL_CLAMP_TO_EDGE
+                                : GL_MIRRORED_REPEAT;
+}
+
+}  // namespace
+
+const MeshBuffers& AssetCache::Shaded(const std::shared_ptr<const Mesh>& mesh) {
+  return shaded_.Get(mesh,
+                     [](const Mesh& source) { return Upload(source.shaded, *source.storage); });
+}
+
+const MeshBuffers& AssetCache::Welded(const std::shared_ptr<const Mesh>& mesh) {
+  return welded_.Get(mesh,
+                     [](const Mesh& source) { return Upload(source.welded, *source.storage); });
+}
+
+GLuint AssetCache::TextureOf(const std::shared_ptr<const Texture>& texture) {
+  return textures_.Get(texture, [](const Texture& source) { return Upload(source); }).name();
+}
+
+GLuint AssetCache::Prefiltered(const std::shared_ptr<const EnvironmentMap>& map) {
+  const auto upload = [](const EnvironmentMap& source) {
+    const Extent size{static_cast<int>(shading::kPrefilteredWidth),
+                      static_cast<int>(shading::kPrefilteredHeight)};
+    gl::Texture texture = gl::MakeTexture(size, GL_RGBA32F);
+    glTextureSubImage2D(texture.name(), 0, 0, 0, size.width, size.height, GL_RGBA, GL_FLOAT,
+                        source.prefiltered.data());
+    source.storage->Release();
+    return texture;
+  };
+  return prefiltered_.Get(map, upload).name();
+}
+
+GLuint AssetCache::SamplerOf(Sampling sampling) {
+  gl::Sampler& sampler = samplers_[sampling];
+  if (sampler.name() == 0) {
+    sampler = gl::Create<gl::Sampler>(glCreateSamplers);
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_S, WrapCode(sampling.wrap_u));
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_T, WrapCode(sampling.wrap_v));
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_MAG_FILTER,
+                        sampling.nearest ? GL_NEAREST : GL_LINEAR);
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  }
+  return sampler.name();
+}
+
+void AssetCache::Sweep() {
+  shaded_.Sweep();
+  welded_.Sweep();
+  textures_.Sweep();
+  prefiltered_.Sweep();
+}
+
+}  // namespace farlight::raster

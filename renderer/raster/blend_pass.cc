@@ -1,0 +1,55 @@
+#include "renderer/raster/blend_pass.h"
+
+namespace farlight::raster {
+
+BlendPass::BlendPass(Workspace& workspace, const Frustum& frustum,
+                     std::span<const Drawable* const> blended, const GBuffer& gbuffer,
+                     double tolerance_px)
+    : workspace_(workspace),
+      gbuffer_(gbuffer),
+      draws_(frustum, blended, Purpose::kShading, tolerance_px),
+      rect_(Footprint(frustum, blended)) {
+  if (rect_.empty()) return;
+  layers_ = workspace.targets.Acquire(frustum.size, GL_R32UI, BLEND_LAYERS);
+  glClearTexSubImage(layers_->name(), 0, rect_.x, rect_.y, 0, rect_.width, rect_.height,
+                     BLEND_LAYERS, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+  const gl::RenderPass pass(State());
+  glBindImageTexture(0, layers_->name(), 0, GL_TRUE, 0, GL_READ_WRITE, GL_R32UI);
+  draws_.Draw(workspace, "renderer/raster/shaders/blend_layers.frag", "");
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+gl::PassState BlendPass::State() const {
+  const Extent size = gbuffer_.depth->size;
+  return {.viewport = {0, 0, size.width, size.height},
+          .scissor = rect_,
+          .depth = gbuffer_.depth->name(),
+          .depth_test = GL_GEQUAL,
+          .depth_write = false};
+}
+
+void BlendPass::Composite(const std::string& lighting, const gl::Target& radiance) const {
+  if (rect_.empty()) return;
+  const gl::PooledTarget sum = workspace_.targets.Acquire(radiance.size, GL_RGBA32F);
+  const gl::PooledTarget clear = workspace_.targets.Acquire(radiance.size, GL_R32F);
+  {
+    gl::PassState state = State();
+    state.colors = {sum->name(), clear->name()};
+    state.blends = {{GL_ONE, GL_ONE}, {GL_ZERO, GL_SRC_COLOR}};
+    const gl::RenderPass pass(state);
+    pass.Clear(0, {0, 0, 0, 0});
+    pass.Clear(1, {1, 1, 1, 1});
+    glBindTextureUnit(UNIT_BLEND_LAYERS, layers_->name());
+    draws_.Draw(workspace_, "renderer/raster/shaders/blend_shade.frag", lighting);
+  }
+  workspace_.SetUniforms(BLOCK_COMPOSITE, rect_);
+  glBindTextureUnit(UNIT_BLEND_SUM, sum->name());
+  glBindTextureUnit(UNIT_BLEND_CLEAR, clear->name());
+  glBindImageTexture(0, radiance.name(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
+  glBindImageTexture(1, gbuffer_.surface->name(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32UI);
+  workspace_.programs.UseCompute("renderer/raster/shaders/blend_composite.comp", "");
+  glDispatchCompute((rect_.width + 15) / 16, (rect_.height + 15) / 16, 1);
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+}  // namespace farlight::raster

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "renderer/raster/draw_list.h"
+#include "renderer/raster/geometry_pass.h"
+
+namespace farlight::raster {
+
+/// Blended surfaces, ordered in each pixel rather than object by object, so that those that cross
+/// or enclose one another come out right.
+///
+/// A first draw lists the nearest BLEND_LAYERS depths and opacities of each pixel. A second shades
+/// each fragment and weights it by what lies in front. Coverage is exact however many layers there
+/// are; only the mix of colours behind the listed ones is an average.
+class BlendPass {
+ public:
+  /// Does the first draw. @pre `blended` is not empty.
+  BlendPass(Workspace& workspace, const Frustum& frustum, std::span<const Drawable* const> blended,
+            const GBuffer& gbuffer, double tolerance_px);
+
+  /// Lays the surfaces over `radiance`, and marks them in the G-buffer for edge smoothing.
+  /// `lighting` is what SetUpLighting has just returned.
+  void Composite(const std::string& lighting, const gl::Target& radiance) const;
+
+ private:
+  gl::PassState State() const;
+
+  Workspace& workspace_;
+  const GBuffer& gbuffer_;
+  DrawList draws_;
+  gl::Rect rect_;
+  gl::PooledTarget layers_;
+};
+
+}  // namespace farlight::raster

@@ -1,0 +1,161 @@
+#include "renderer/raster/draw_list.h"
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+namespace farlight::raster {
+namespace {
+
+struct GeometryBlock {
+  Eigen::Matrix4f clip_from_view;
+  DrawParameters parameters;
+};
+
+// The largest ratio of distance to z in the view.
+double Obliquity(const Frustum& frustum) {
+  return frustum.window.min()
+      .cwiseAbs()
+      .cwiseMax(frustum.window.max().cwiseAbs())
+      .homogeneous()
+      .norm();
+}
+
+// The error, in the mesh's units, that moves no point of it by more than a pixel.
+double ErrorPerPixel(const Frustum& frustum, const Drawable& drawable, double nearest) {
+  const double per_pixel = 1 / (frustum.Resolution() * drawable.stretch);
+  if (!frustum.perspective) return per_pixel;
+  const double z = std::max(nearest, frustum.near);
+  const double aside =
+      (frustum.view_from_world * drawable.centre).head<2>().norm() + drawable.radius;
+  return per_pixel * z / std::min(std::hypot(aside / z, 1), Obliquity(frustum));
+}
+
+// Whether the near plane may cut the mesh open, or the eye be inside it.
+bool MayShowInside(const Frustum& frustum, const Drawable& drawable, double nearest) {
+  if (!frustum.perspective || nearest > frustum.near) return false;
+  const Eigen::AffineCompact3d mesh_from_view =
+      (frustum.view_from_world * drawable.world_from_mesh).inverse();
+  const Eigen::Vector3d eye = mesh_from_view.translation();
+  const Eigen::Vector3d margin =
+      mesh_from_view.linear().rowwise().norm() * frustum.near * Obliquity(frustum);
+  return !eye.allFinite() ||
+         drawable.surface->mesh->bounds.cast<double>().intersects({eye - margin, eye + margin});
+}
+
+std::string Defines(const Features& features) {
+  return Define("BASE_COLOR_UV", features.uv_sets[kBaseColor]) +
+         Define("METALLIC_ROUGHNESS_UV", features.uv_sets[kMetallicRoughness]) +
+         Define("NORMAL_UV", features.uv_sets[kNormal]) +
+         Define("OCCLUSION_UV", features.uv_sets[kOcclusion]) +
+         Define("EMISSIVE_UV", features.uv_sets[kEmissive]) +
+         Define("VERTEX_COLORS", features.vertex_colors) + Define("UNLIT", features.unlit) +
+         Define("CUTOUT", features.cutout);
+}
+
+void BindTextures(const Material& material, const Features& features, AssetCache& assets) {
+  for (int slot = 0; slot < kTextureSlots; ++slot) {
+    if (features.uv_sets[slot] < 0) continue;
+    glBindTextureUnit(slot, assets.TextureOf(material.textures[slot].texture));
+    glBindSampler(slot, assets.SamplerOf(material.textures[slot].sampling));
+  }
+}
+
+}  // namespace
+
+DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables,
+                   Purpose purpose, double tolerance_px)
+    : clip_from_view_(frustum.ClipFromView().cast<float>()) {
+  struct Item {
+    std::tuple<uint64_t, const Lod*, bool, bool> batch;  // Style, level, culling, mirroring.
+    double depth;
+    const Drawable* drawable;
+    const Style* style;
+  };
+  std::vector<Item> items;
+  items.reserve(drawables.size());
+  for (const Drawable* drawable : drawables) {
+    const Surface& surface = *drawable->surface;
+    const Style& style =
+        purpose == Purpose::kShading ? drawable->styles->shaded : drawable->styles->coverage;
+    const bool welded = purpose != Purpose::kShading && !style.features.cutout;
+    const std::span<const Lod> lods =
+        welded ? surface.mesh->welded.lods : surface.mesh->shaded.lods;
+    const auto [nearest, farthest] = DepthRange(frustum, *drawable);
+    const double allowed = tolerance_px * ErrorPerPixel(frustum, *drawable, nearest);
+    const Lod* lod = &lods.front();
+    while (lod != &lods.back() && lod[1].error < allowed) ++lod;
+    const bool cull = (purpose != Purpose::kShadow && surface.material.double_sided == 0) ||
+                      (surface.mesh->closed && surface.material.alpha_mode == AlphaMode::kOpaque &&
+                       !MayShowInside(frustum, *drawable, nearest));
+    // By the far side, so that floors and walls come after what stands in front of them.
+    items.push_back({{style.key, lod, cull, drawable->mirrored}, farthest, drawable, &style});
+  }
+  // Equal meshes from different files have their levels at different addresses.
+  const auto batch_of = [](const Item& item) {
+    const auto [key, lod, cull, mirrored] = item.batch;
+    return std::tuple(key, lod->first_index, cull, mirrored);
+  };
+  std::sort(items.begin(), items.end(), [&](const Item& a, const Item& b) {
+    return std::tuple(batch_of(a), a.depth, a.drawable) <
+           std::tuple(batch_of(b), b.depth, b.drawable);
+  });
+
+  instances_.reserve(items.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    const Item& item = items[i];
+    if (i == 0 || batch_of(item) != batch_of(items[i - 1])) {
+      const auto [key, lod, cull, mirrored] = item.batch;
+      const bool welded = purpose != Purpose::kShading && !item.style->features.cutout;
+      batches_.push_back({item.drawable->surface, item.style->features, *lod, cull, mirrored,
+                          welded, static_cast<uint32_t>(i), 0, item.depth});
+    }
+    ++batches_.back().instance_count;
+    Instance& instance = instances_.emplace_back(item.drawable->styles->instance);
+    // In double until the view's position has cancelled, so far from the origin is as good as near.
+    Eigen::Matrix<float, 3, 4, Eigen::RowMajor>::Map(instance.view_from_mesh.data()) =
+        (frustum.view_from_world * item.drawable->world_from_mesh).affine().cast<float>();
+  }
+  std::stable_sort(batches_.begin(), batches_.end(),
+                   [](const Batch& a, const Batch& b) { return a.depth < b.depth; });
+}
+
+void DrawList::Draw(Workspace& workspace, std::string_view fragment, const std::string& defines,
+                    const DrawParameters& parameters) const {
+  if (batches_.empty()) return;
+  workspace.SetUniforms(BLOCK_GEOMETRY, GeometryBlock{clip_from_view_, parameters});
+  glNamedBufferData(workspace.instances.name(),
+                    static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),
+                    instances_.data(), GL_STREAM_DRAW);
+  std::optional<Features> current;
+  for (const Batch& batch : batches_) {
+    if (current != batch.features) {
+      workspace.programs.UseGraphics("renderer/raster/shaders/surface.vert", fragment,
+                                     defines + Defines(batch.features));
+      current = batch.features;
+    }
+    BindTextures(batch.surface->material, batch.features, workspace.assets);
+    (batch.cull ? glEnable : glDisable)(GL_CULL_FACE);
+    glFrontFace(batch.mirrored ? GL_CCW : GL_CW);  // Rows run down, which turns windings over.
+
+    const auto& mesh = batch.surface->mesh;
+    const MeshBuffers& buffers =
+        batch.welded ? workspace.assets.Welded(mesh) : workspace.assets.Shaded(mesh);
+    const GLuint array =
+        (batch.welded ? workspace.welded_vertices : workspace.shaded_vertices).name();
+    glBindVertexArray(array);
+    glVertexArrayVertexBuffer(array, kVertexBinding, buffers.vertices.name(), 0,
+                              batch.welded ? sizeof(Position) : sizeof(Vertex));
+    glVertexArrayVertexBuffer(array, kInstanceBinding, workspace.instances.name(), 0,
+                              sizeof(Instance));
+    glVertexArrayElementBuffer(array, buffers.indices.name());
+    glDrawElementsInstancedBaseVertexBaseInstance(
+        GL_TRIANGLES, static_cast<GLsizei>(batch.lod.index_count), GL_UNSIGNED_INT,
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer.
+        reinterpret_cast<const void*>(batch.lod.first_index * sizeof(uint32_t)),
+        static_cast<GLsizei>(batch.instance_count), static_cast<GLint>(batch.lod.base_vertex),
+        batch.first_instance);
+  }
+}
+
+}  // namespace farlight::raster

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "renderer/raster/frustum.h"
+#include "renderer/raster/workspace.h"
+
+namespace farlight::raster {
+
+enum class Purpose {
+  kShading,  ///< Whole materials.
+  kSensing,  ///< Coverage, as a camera sees it.
+  kShadow,   ///< Coverage, from both sides.
+};
+
+/// The values of varyings.glsl's block that a pass chooses.
+struct DrawParameters {
+  float blend_cutoff = 0;  ///< In coverage, a blended surface has holes below this opacity.
+  float min_depth = 0;
+  float max_depth = 0;
+};
+
+/// Surfaces at their levels of detail, grouped into instanced draws and sorted front to back.
+/// The order follows from the arguments alone.
+class DrawList {
+ public:
+  /// Meshes may stray by `tolerance_px` from their true shape.
+  DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables, Purpose purpose,
+           double tolerance_px);
+
+  /// Draws into the current pass, with surface.vert and this fragment shader.
+  void Draw(Workspace& workspace, std::string_view fragment, const std::string& defines,
+            const DrawParameters& parameters = {}) const;
+
+ private:
+  struct Batch {
+    const Surface* surface = nullptr;  // Any one of its instances.
+    Features features;
+    Lod lod;
+    bool cull = false;
+    bool mirrored = false;
+    bool welded = false;
+    uint32_t first_instance = 0;
+    uint32_t instance_count = 0;
+    double depth = 0;
+  };
+
+  Eigen::Matrix4f clip_from_view_;
+  std::vector<Batch> batches_;
+  std::vector<Instance> instances_;
+};
+
+}  // namespace farlight::raster

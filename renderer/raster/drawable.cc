@@ -1,0 +1,92 @@
+#include "renderer/raster/drawable.h"
+
+#include "renderer/core/digest.h"
+
+namespace farlight::raster {
+namespace {
+
+// gbuffer.glsl has five bits for them.
+constexpr uint64_t kEdgeTags = 32;
+
+Style StyleOf(const Surface& surface, Features features) {
+  uint64_t key = Hash(surface.mesh->key, features);
+  for (int slot = 0; slot < kTextureSlots; ++slot) {
+    const TextureUse& use = surface.material.textures[slot];
+    if (features.uv_sets[slot] >= 0) key = Hash(key, use.texture->key, use.sampling);
+  }
+  return {features, key};
+}
+
+Features ShadedFeatures(const Surface& surface) {
+  const Material& material = surface.material;
+  Features features{.vertex_colors = surface.mesh->has_colors,
+                    .unlit = material.unlit != 0,
+                    .cutout = material.alpha_mode == AlphaMode::kMask};
+  for (int slot = 0; slot < (features.unlit ? kBaseColor + 1 : kTextureSlots); ++slot) {
+    const TextureUse& use = material.textures[slot];
+    if (use.texture) features.uv_sets[slot] = static_cast<int8_t>(use.sampling.uv_set);
+  }
+  return features;
+}
+
+SurfaceStyles StylesOf(const Surface& surface) {
+  const Material& m = surface.material;
+  const Features shaded = ShadedFeatures(surface);
+  Features coverage;
+  if (m.alpha_mode != AlphaMode::kOpaque) {
+    coverage = {.vertex_colors = shaded.vertex_colors, .cutout = true};
+    coverage.uv_sets[kBaseColor] = shaded.uv_sets[kBaseColor];
+  }
+  SurfaceStyles styles{StyleOf(surface, shaded), StyleOf(surface, coverage)};
+  styles.blended = m.alpha_mode == AlphaMode::kBlend;
+  styles.glows = shaded.unlit || m.emissive != std::array<float, 3>{};
+
+  const uint64_t tag = Hash(styles.shaded.key, static_cast<const MaterialFactors&>(m)) % kEdgeTags;
+  // A negative cutoff marks a blended surface, for which each pass has its own.
+  const float cutoff = styles.blended ? -1 : std::max(m.alpha_cutoff, 0.0f);
+  styles.instance = {
+      .base_color = {m.base_color[0], m.base_color[1], m.base_color[2], m.opacity},
+      .finish = {m.metallic, m.roughness, m.specular, static_cast<float>(tag)},
+      .emissive = {m.emissive[0], m.emissive[1], m.emissive[2], cutoff},
+      .mapping = {m.uv_scale[0], m.uv_scale[1], m.normal_scale, m.occlusion_strength},
+      .label = surface.label};
+  styles.shadow_key = coverage.cutout ? Hash(styles.coverage.key, m.opacity, cutoff, m.uv_scale)
+                                      : styles.coverage.key;
+  return styles;
+}
+
+}  // namespace
+
+std::vector<SurfaceStyles> StyleSurfaces(const Contents& contents) {
+  std::vector<SurfaceStyles> styles;
+  styles.reserve(contents.surfaces.size());
+  for (const Surface& surface : contents.surfaces) styles.push_back(StylesOf(surface));
+  return styles;
+}
+
+std::vector<Drawable> PlaceSurfaces(const Snapshot& snapshot,
+                                    const std::vector<SurfaceStyles>& styles) {
+  std::vector<Drawable> drawables(styles.size());
+  for (size_t i = 0; i < styles.size(); ++i) {
+    const Surface& surface = snapshot.contents->surfaces[i];
+    const NodeState& node = snapshot.nodes[surface.node];
+    Drawable& drawable = drawables[i];
+    drawable.surface = &surface;
+    drawable.styles = &styles[i];
+    drawable.world_from_mesh = (node.world_from_node * surface.node_from_mesh).affine();
+    const Eigen::Matrix3d linear = drawable.world_from_mesh.linear();
+    // Row sums of the Gram matrix bound its eigenvalues, and are exact unless there is shear.
+    const Eigen::Matrix3d gram = (linear.transpose() * linear).cwiseAbs();
+    const Eigen::Vector3d half = surface.mesh->bounds.sizes().cast<double>() / 2;
+    drawable.centre = drawable.world_from_mesh * surface.mesh->bounds.center().cast<double>();
+    drawable.radius = std::sqrt(half.dot(gram * half));
+    drawable.stretch = std::sqrt(gram.rowwise().sum().maxCoeff());
+    drawable.shadow_key =
+        HashBytes(drawable.world_from_mesh.data(), 12 * sizeof(double), styles[i].shadow_key);
+    drawable.mirrored = linear.determinant() < 0;
+    drawable.restless = node.restless;
+  }
+  return drawables;
+}
+
+}  // namespace farlight::raster

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <array>
+#include <vector>
+
+#include "renderer/raster/instance.h"
+#include "renderer/scene/snapshot.h"
+
+namespace farlight::raster {
+
+/// The parts of a material that select a variant of a program.
+struct Features {
+  std::array<int8_t, kTextureSlots> uv_sets{-1, -1, -1, -1, -1};  ///< -1 for no texture.
+  bool vertex_colors = false;
+  bool unlit = false;
+  bool cutout = false;
+
+  bool operator==(const Features&) const = default;
+};
+
+/// How a pass draws a surface. Surfaces with equal keys can be instances of one draw.
+struct Style {
+  Features features;
+  uint64_t key = 0;
+};
+
+/// What the engine derives from a surface, whatever its pose.
+struct SurfaceStyles {
+  Style shaded;
+  Style coverage;  ///< For passes that ask only where it is. Without a cutout it has no feature.
+  Instance instance;
+  uint64_t shadow_key = 0;  ///< All but the pose that decides its shadow.
+  bool blended = false;
+  bool glows = false;  ///< Emissive or unlit.
+};
+
+std::vector<SurfaceStyles> StyleSurfaces(const Contents& contents);
+
+/// A surface where a snapshot has it.
+struct Drawable {
+  const Surface* surface = nullptr;
+  const SurfaceStyles* styles = nullptr;
+  Eigen::AffineCompact3d world_from_mesh;
+  Eigen::Vector3d centre;  ///< Of a bounding sphere in the world.
+  double radius = 0;
+  double stretch = 1;  ///< The most that a length in the mesh grows.
+  uint64_t shadow_key = 0;
+  bool mirrored = false;
+  bool restless = false;
+};
+
+/// The result points into both arguments.
+std::vector<Drawable> PlaceSurfaces(const Snapshot& snapshot,
+                                    const std::vector<SurfaceStyles>& styles);
+
+}  // namespace farlight::raster

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "renderer/gl/render_pass.h"
+#include "renderer/raster/drawable.h"
+
+namespace farlight::raster {
+
+/// What a camera or a shadow map sees. Its frame is +x right, +y down, +z forward.
+struct Frustum {
+  Eigen::Isometry3d view_from_world;
+  /// The image's edges: x/z and y/z in perspective, else x and y.
+  Eigen::AlignedBox2d window;
+  double near = 0;  ///< Without perspective, what is nearer is flattened onto this plane.
+  double far = 0;
+  Extent size;
+  bool perspective = true;
+
+  /// Row 0 of a target is the top of the image. Depth runs from 1 at `near` to 0 at `far`.
+  Eigen::Matrix4d ClipFromView() const;
+
+  /// In the view's frame, with unit normals that point inward.
+  std::array<Eigen::Vector4d, 6> Planes() const;
+
+  /// The part that falls on these pixels.
+  Frustum Cropped(const gl::Rect& rect) const;
+
+  /// Pixels for each unit of `window`, along the axis that has more.
+  double Resolution() const;
+
+  uint64_t Key() const;
+};
+
+Frustum CameraFrustum(const Camera& camera, const Eigen::Isometry3d& world_from_camera);
+
+/// Returns those whose bounds may reach into the frustum, in their order.
+std::vector<const Drawable*> Cull(const Frustum& frustum, std::span<const Drawable> drawables);
+
+/// The least and greatest z of its bounds, in the view's frame.
+std::pair<double, double> DepthRange(const Frustum& frustum, const Drawable& drawable);
+
+/// Returns pixels outside which the drawables cover none.
+gl::Rect Footprint(const Frustum& frustum, std::span<const Drawable* const> drawables);
+
+}  // namespace farlight::raster

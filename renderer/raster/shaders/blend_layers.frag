@@ -1,0 +1,16 @@
+// Inserts the fragment into its pixel's sorted list. Whatever the order of arrival, each slot ends
+// with the greatest word that passed through it.
+#include "renderer/raster/shaders/blend.glsl"
+#include "renderer/raster/shaders/material.glsl"
+
+layout(early_fragment_tests) in;
+layout(binding = 0, r32ui) coherent uniform uimage2DArray layers;
+
+void main() {
+  float opacity = BaseColor().a;
+  uint carried = opacity < kLeastOpacity ? 0u : PackLayer(gl_FragCoord.z, opacity);
+  int slot = 0;
+  do {
+    carried = min(carried, imageAtomicMax(layers, ivec3(gl_FragCoord.xy, slot), carried));
+  } while (++slot < BLEND_LAYERS && carried != 0u);
+}

@@ -1,0 +1,7 @@
+#include "renderer/raster/shaders/material.glsl"
+
+void main() {
+#if CUTOUT
+  BaseColor();
+#endif
+}

@@ -1,0 +1,43 @@
+#define VARYING out
+#include "renderer/raster/shaders/varyings.glsl"
+
+// Vertex, in scene/mesh.h.
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec4 tangent;
+layout(location = 3) in vec2 uv0;
+layout(location = 4) in vec2 uv1;
+layout(location = 5) in vec4 color;
+// Instance, in instance.h.
+layout(location = 6) in mat3x4 rows;
+layout(location = 9) in vec4 base_color;
+layout(location = 10) in vec4 finish;
+layout(location = 11) in vec4 emissive;
+layout(location = 12) in vec4 mapping;
+layout(location = 13) in uint label;
+
+// The two draws of blended surfaces compare their depths.
+invariant gl_Position;
+
+void main() {
+  gl_Position = clip_from_view * vec4(vec4(position, 1) * rows, 1);
+
+  // Normals take the matrix of cofactors, which a mirror turns inside out.
+  mat3 linear = mat3(rows);
+  mat3 cofactors =
+      mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+  float handedness = dot(linear[0], cofactors[0]) < 0 ? -1 : 1;
+  vec3 turned = normal * cofactors;
+  v_normal = turned * (handedness * inversesqrt(max(dot(turned, turned), 1e-37)));
+  v_tangent = vec4(normalize(tangent.xyz * linear), tangent.w * handedness);
+  v_uv0 = uv0 * mapping.xy;
+  v_uv1 = uv1 * mapping.xy;
+  v_color = color;
+
+  v_base_color = base_color;
+  v_finish = finish;
+  v_emissive = emissive.rgb;
+  v_cutoff = emissive.a < 0 ? blend_cutoff : emissive.a;
+  v_strengths = mapping.zw;
+  v_label = label;
+}

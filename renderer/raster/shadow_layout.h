@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "renderer/raster/frustum.h"
+#include "renderer/raster/quality.h"
+
+namespace farlight::raster {
+
+/// A light in the world, and the shadow maps that one view needs of it.
+struct LightLayout {
+  Light light;
+  Eigen::Isometry3d world_from_light;
+  int shadow = 0;  ///< A SHADOW_ value of bindings.h.
+  /// All of one size. A spot's one map, a cube's faces (+x, -x, +y, -y, +z, -z in the light's
+  /// frame), or cascades from near to far.
+  std::vector<Frustum> maps;
+  /// For each map, false if the view cannot see into it, so that it need not be drawn.
+  std::vector<bool> needed;
+  double first_reach = 0;  ///< The camera's z up to which the first cascade serves.
+};
+
+/// Lays out every light but the ambient ones, sorted so that those of one kind come together.
+/// With no light and no environment there is a headlamp.
+///
+/// Maps stay exactly where they are while the camera moves a little. So shadows do not swim, and
+/// what was drawn into a map can be kept.
+std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Frustum& view,
+                                      std::span<const Drawable* const> visible,
+                                      const QualityLevel& quality);
+
+}  // namespace farlight::raster

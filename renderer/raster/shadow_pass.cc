@@ -1,0 +1,146 @@
+#include "renderer/raster/shadow_pass.h"
+
+#include "renderer/core/digest.h"
+#include "renderer/raster/draw_list.h"
+
+namespace farlight::raster {
+namespace {
+
+constexpr size_t kPoolBytes = 512 << 20;
+constexpr size_t kPoolLayers = 1900;  // With one round's more, under OpenGL's least limit of 2048.
+constexpr uint64_t kPoolIdleFrames = 256;
+// With the offset along the normal in shadows.glsl, these keep a surface out of its own shadow.
+constexpr double kToleranceTexels = 0.75;
+constexpr float kSlopeBiasTexels = 2;
+
+struct Job {
+  const Frustum* frustum = nullptr;
+  int* layer = nullptr;  // Where to report the result.
+  std::vector<const Drawable*> still;
+  std::vector<const Drawable*> moving;
+  ShadowSlot still_slot;
+  ShadowSlot working_slot;
+  int still_layer = 0;
+  bool draw_still = false;
+  bool draw_moving = false;
+  gl::Rect restore;  // What to copy from the still map first.
+};
+
+Job Plan(const Frustum& frustum, std::span<const Drawable> drawables, uint64_t scene,
+         uint64_t owner) {
+  Job job{&frustum};
+  uint64_t still_key = frustum.Key();
+  uint64_t moving_key = 0;
+  for (const Drawable* caster : Cull(frustum, drawables)) {
+    (caster->restless ? job.moving : job.still).push_back(caster);
+    (caster->restless ? moving_key : still_key) += caster->shadow_key;
+  }
+  job.still_slot = {still_key, 0, scene, owner};
+  job.working_slot = {Hash(still_key, moving_key), still_key, scene, owner,
+                      Footprint(frustum, job.moving)};
+  return job;
+}
+
+void Assign(ShadowSlots& slots, Job& job) {
+  const auto [still_layer, old_still] = slots.Claim(job.still_slot);
+  job.draw_still = old_still.key != job.still_slot.key;
+  *job.layer = job.still_layer = still_layer;
+  if (job.moving.empty()) return;
+  const auto [layer, old] = slots.Claim(job.working_slot);
+  *job.layer = layer;
+  job.draw_moving = old.key != job.working_slot.key;
+  const Extent size = job.frustum->size;
+  job.restore =
+      old.base == job.working_slot.base ? old.dirty : gl::Rect{0, 0, size.width, size.height};
+}
+
+void Draw(Workspace& workspace, const Frustum& frustum, std::span<const Drawable* const> casters,
+          GLuint texture, int layer, bool clear) {
+  const gl::RenderPass pass({.viewport = {0, 0, frustum.size.width, frustum.size.height},
+                             .depth = texture,
+                             .depth_layer = layer,
+                             .depth_clamp = !frustum.perspective,
+                             .slope_bias = kSlopeBiasTexels});
+  if (clear) pass.ClearDepth();
+  DrawList(frustum, casters, Purpose::kShadow, kToleranceTexels)
+      .Draw(workspace, "renderer/raster/shaders/shadow.frag", "", {.blend_cutoff = 0.5f});
+}
+
+void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const gl::Rect& rect,
+          int layers = 1) {
+  if (rect.empty() || layers == 0) return;
+  glCopyImageSubData(from, GL_TEXTURE_2D_ARRAY, 0, rect.x, rect.y, from_layer, to,
+                     GL_TEXTURE_2D_ARRAY, 0, rect.x, rect.y, to_layer, rect.width, rect.height,
+                     layers);
+}
+
+}  // namespace
+
+ShadowMaps::Pool& ShadowMaps::PoolOf(int side) {
+  const size_t budget = std::min(kPoolBytes / (sizeof(float) * side * side), kPoolLayers);
+  return pools_.try_emplace(side, Pool{ShadowSlots(budget)}).first->second;
+}
+
+void ShadowMaps::Grow(Pool& pool, int side) {
+  if (pool.slots.size() <= pool.layers) return;
+  // With many maps, growing by a share keeps the copying in proportion.
+  const size_t layers =
+      std::max(pool.slots.size(), std::min(pool.layers + pool.layers / 4, kPoolLayers));
+  gl::Texture texture =
+      gl::MakeTexture({side, side}, GL_DEPTH_COMPONENT32F, 1, static_cast<int>(layers));
+  glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+  Copy(pool.texture.name(), 0, texture.name(), 0, {0, 0, side, side},
+       static_cast<int>(pool.layers));
+  pool.texture = std::move(texture);
+  pool.layers = layers;
+}
+
+Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> lights,
+                           std::span<const Drawable> drawables, uint64_t scene, uint64_t user) {
+  Shadows shadows{.layers = std::vector<std::vector<int>>(lights.size())};
+  std::map<int, std::vector<Job>> jobs_by_side;
+  for (size_t i = 0; i < lights.size(); ++i) {
+    const std::vector<Frustum>& maps = lights[i].maps;
+    shadows.layers[i].resize(maps.size());
+    for (size_t k = 0; k < maps.size(); ++k) {
+      if (!lights[i].needed[k]) continue;
+      // A cascade is known by its width, as the first one comes and goes.
+      const uint64_t owner = maps[k].perspective ? Hash(user, i, k) : Hash(user, i, maps[k].far);
+      jobs_by_side[maps[k].size.width].emplace_back(Plan(maps[k], drawables, scene, owner)).layer =
+          &shadows.layers[i][k];
+    }
+  }
+  for (auto& [side, jobs] : jobs_by_side) {
+    Pool& pool = PoolOf(side);
+    pool.slots.BeginRound(frame_);
+    for (const Job& job : jobs) {
+      pool.slots.Keep(job.still_slot.key);
+      pool.slots.Keep(job.working_slot.key);
+    }
+    for (Job& job : jobs) Assign(pool.slots, job);
+    Grow(pool, side);
+    // Copies go together, as a software device waits for all drawing into the array before each.
+    const GLuint texture = pool.texture.name();
+    for (const Job& job : jobs) {
+      if (job.draw_still) Draw(workspace, *job.frustum, job.still, texture, job.still_layer, true);
+    }
+    for (const Job& job : jobs) {
+      if (job.draw_moving) Copy(texture, job.still_layer, texture, *job.layer, job.restore);
+    }
+    for (const Job& job : jobs) {
+      if (job.draw_moving) Draw(workspace, *job.frustum, job.moving, texture, *job.layer, false);
+    }
+    for (const Job& job : jobs)
+      (job.frustum->perspective ? shadows.lamp_maps : shadows.cascades) = texture;
+  }
+  return shadows;
+}
+
+void ShadowMaps::Trim() {
+  std::erase_if(pools_, [&](const auto& entry) {
+    return entry.second.slots.frame() + kPoolIdleFrames < frame_;
+  });
+}
+
+}  // namespace farlight::raster

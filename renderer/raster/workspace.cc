@@ -1,0 +1,61 @@
+#include "renderer/raster/workspace.h"
+
+#include <fmt/core.h>
+
+#include "renderer/raster/instance.h"
+#include "renderer/raster/shader_sources.h"
+#include "renderer/shading/albedo_table.h"
+
+namespace farlight::raster {
+namespace {
+
+// The locations are those of surface.vert.
+void DescribeVertices(GLuint array, bool shaded) {
+  const auto enable = [&](GLuint location, GLuint binding) {
+    glEnableVertexArrayAttrib(array, location);
+    glVertexArrayAttribBinding(array, location, binding);
+  };
+  const auto attribute = [&](GLuint location, GLint count, GLenum type, GLuint offset,
+                             GLuint binding) {
+    enable(location, binding);
+    glVertexArrayAttribFormat(array, location, count, type, type == GL_FLOAT ? GL_FALSE : GL_TRUE,
+                              offset);
+  };
+  attribute(0, 3, GL_FLOAT, 0, kVertexBinding);
+  if (shaded) {
+    attribute(1, 3, GL_FLOAT, offsetof(Vertex, normal), kVertexBinding);
+    attribute(2, 4, GL_FLOAT, offsetof(Vertex, tangent), kVertexBinding);
+    attribute(3, 2, GL_FLOAT, offsetof(Vertex, uv0), kVertexBinding);
+    attribute(4, 2, GL_FLOAT, offsetof(Vertex, uv1), kVertexBinding);
+    attribute(5, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, color), kVertexBinding);
+  }
+  constexpr GLuint kVectors = 7;
+  for (GLuint i = 0; i < kVectors; ++i) attribute(6 + i, 4, GL_FLOAT, 16 * i, kInstanceBinding);
+  enable(6 + kVectors, kInstanceBinding);
+  glVertexArrayAttribIFormat(array, 6 + kVectors, 1, GL_UNSIGNED_INT, 16 * kVectors);
+  glVertexArrayBindingDivisor(array, kInstanceBinding, 1);
+}
+
+}  // namespace
+
+Workspace::Workspace() : programs(EmbeddedShaders()) {
+  constexpr int kSide = shading::kAlbedoTableSize;
+  albedo_table = gl::MakeTexture({kSide, kSide}, GL_RGBA32F);
+  glTextureSubImage2D(albedo_table.name(), 0, 0, 0, kSide, kSide, GL_RGBA, GL_FLOAT,
+                      shading::TabulateAlbedo().data());
+  for (gl::Buffer& block : blocks) block = gl::Create<gl::Buffer>(glCreateBuffers);
+  DescribeVertices(shaded_vertices.name(), true);
+  DescribeVertices(welded_vertices.name(), false);
+}
+
+void Workspace::DrawFullScreen(std::string_view fragment, const std::string& defines) {
+  programs.UseGraphics("renderer/raster/shaders/full_screen.vert", fragment, defines);
+  glBindVertexArray(no_vertices.name());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+std::string Define(std::string_view name, int value) {
+  return fmt::format("#define {} {}\n", name, value);
+}
+
+}  // namespace farlight::raster

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "renderer/gl/programs.h"
+#include "renderer/gl/target_pool.h"
+#include "renderer/raster/asset_cache.h"
+#include "renderer/raster/shaders/bindings.h"
+
+namespace farlight::raster {
+
+/// The device objects that all passes share. Nothing in it carries over into a later frame's
+/// pixels.
+struct Workspace {
+  Workspace();
+
+  /// Gives a uniform block new contents, without waiting for draws that use the old.
+  template <typename Block>
+  void SetUniforms(int binding, const Block& block) {
+    glNamedBufferData(blocks[binding].name(), sizeof(block), &block, GL_STREAM_DRAW);
+    glBindBufferBase(GL_UNIFORM_BUFFER, binding, blocks[binding].name());
+  }
+
+  /// Runs a fragment shader over the current pass's viewport, at a depth of one half.
+  void DrawFullScreen(std::string_view fragment, const std::string& defines);
+
+  gl::Programs programs;
+  gl::TargetPool targets;
+  AssetCache assets;
+  gl::Texture albedo_table;
+  std::array<gl::Buffer, BLOCK_COUNT> blocks;
+  gl::Buffer instances = gl::Create<gl::Buffer>(glCreateBuffers);
+  gl::VertexArray no_vertices = gl::Create<gl::VertexArray>(glCreateVertexArrays);
+  gl::VertexArray shaded_vertices = gl::Create<gl::VertexArray>(glCreateVertexArrays);
+  gl::VertexArray welded_vertices = gl::Create<gl::VertexArray>(glCreateVertexArrays);
+};
+
+/// Returns a line of GLSL that defines `name` as an integer.
+std::string Define(std::string_view name, int value);
+inline std::string Define(std::string_view name, bool value) { return Define(name, value ? 1 : 0); }
+
+}  // namespace farlight::raster

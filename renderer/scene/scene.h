@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "renderer/scene/description.h"
+#include "renderer/scene/snapshot.h"
+
+namespace farlight {
+
+/// A scene that changes by whole edits. An edit costs in proportion to what it touches.
+/// Not thread-safe.
+class Scene {
+ public:
+  class Edit;
+
+  uint64_t version() const { return version_; }
+
+  std::shared_ptr<const Snapshot> TakeSnapshot();
+
+ private:
+  struct Entry {
+    Node node;
+    uint64_t restless_until = 0;  // A version.
+    uint32_t index = 0;           // In `flat_`, while there is one.
+  };
+  struct FlatNode {
+    const Entry* entry = nullptr;
+    std::optional<uint32_t> parent;
+  };
+
+  void Flatten();
+  uint32_t Place(Entry& entry);
+
+  std::map<std::string, Entry> entries_;
+  std::set<std::pair<std::string, std::string>> children_;  // (parent, child).
+  std::set<std::string> cameras_;
+  std::optional<Environment> environment_;
+  Settings settings_;
+  uint64_t version_ = 0;
+
+  std::shared_ptr<const Contents> contents_;  // Null after any edit to more than poses.
+  std::vector<FlatNode> flat_;                // Parents first. Valid with `contents_`.
+  std::shared_ptr<const Snapshot> snapshot_;  // Null after any edit.
+};
+
+/// Changes held apart from a scene until Commit. Queries see the scene as it would be after them.
+/// Every method throws Error on a bad name.
+class Scene::Edit {
+ public:
+  explicit Edit(Scene& scene) : scene_(scene) {}
+
+  void Add(const std::string& name, Node node);
+  void Remove(const std::string& name);
+  Node& Change(const std::string& name);
+  void Move(const std::string& name, const Eigen::Isometry3d& parent_from_node);
+  void SetEnvironment(std::optional<Environment> environment);
+  void SetSettings(const Settings& settings) { settings_ = settings; }
+
+  /// A copy of the node.
+  Node Get(const std::string& name) const;
+  const std::optional<Environment>& environment() const;
+  const Settings& settings() const { return settings_ ? *settings_ : scene_.settings_; }
+  std::vector<std::string> CameraNames() const;
+  /// `node` need not be in the scene, but its ancestors must.
+  Eigen::Isometry3d WorldFrom(const Node& node) const;
+
+  /// Throws unless every parent exists, is no light and leads to the world.
+  void Validate() const;
+  /// Makes the next version, unless the edit is empty. @pre Validate has passed.
+  void Commit();
+
+ private:
+  const Node* Find(const std::string& name) const;
+  const Node& Existing(const std::string& name) const;
+  const Eigen::Isometry3d& PoseOf(const std::string& name, const Node& node) const;
+  void CommitNode(const std::string& name, std::optional<Node> node);
+
+  Scene& scene_;
+  std::map<std::string, std::optional<Node>> nodes_;  // Empty for one that is removed.
+  std::map<std::string, Eigen::Isometry3d> poses_;    // Of nodes that are not in `nodes_`.
+  std::optional<std::optional<Environment>> environment_;
+  std::optional<Settings> settings_;
+};
+
+}  // namespace farlight

@@ -1,0 +1,36 @@
+// The files in this folder compile as both GLSL and C++. They hold pure functions only, with `f`
+// on literals and no swizzles, `out` parameters, uniforms or texture reads.
+#pragma once
+
+#ifdef __cplusplus
+
+#include <glm/glm.hpp>
+
+#define SHADING_BEGIN namespace farlight::shading {
+#define SHADING_END }
+#define SHADING_FN inline
+#define SHADING_CONST inline constexpr
+
+SHADING_BEGIN
+using glm::abs, glm::clamp, glm::dot, glm::exp2, glm::inversesqrt, glm::log2, glm::max, glm::min;
+using glm::atan, glm::cos, glm::mix, glm::normalize, glm::pow, glm::sin, glm::sqrt, glm::step;
+using glm::vec2, glm::vec3, glm::vec4;
+SHADING_END
+
+#else
+
+#define SHADING_BEGIN
+#define SHADING_END
+#define SHADING_FN
+#define SHADING_CONST const
+
+#endif
+
+SHADING_BEGIN
+
+SHADING_CONST float kPi = 3.14159265358979f;
+
+SHADING_FN float Square(float x) { return x * x; }
+SHADING_FN float Saturate(float x) { return clamp(x, 0.0f, 1.0f); }
+
+SHADING_END

@@ -1,0 +1,50 @@
+// Curves from exposed radiance to linear display colour between 0 and 1.
+#pragma once
+
+#include "renderer/shading/portable.h"
+
+SHADING_BEGIN
+
+// The Khronos PBR Neutral specification.
+SHADING_FN vec3 ToneMapNeutral(vec3 color) {
+  const float kFresnel = 0.04f;
+  const float kKnee = 0.8f - kFresnel;
+  const float kDesaturation = 0.15f;
+  float least = min(min(min(color.x, color.y), color.z), 2.0f * kFresnel);
+  vec3 lowered = color - vec3(least - least * least / (4.0f * kFresnel));
+  // Below the knee, `peak` and `shown` both equal it, which leaves the colour as it is.
+  float peak = max(max(max(lowered.x, lowered.y), lowered.z), kKnee);
+  float shown = 1.0f - Square(1.0f - kKnee) / (peak + 1.0f - 2.0f * kKnee);
+  float saturation = 1.0f / (kDesaturation * (peak - shown) + 1.0f);
+  return mix(vec3(shown), lowered * (shown / peak), saturation);
+}
+
+// Lottes 2016, x^a / (b x^(a d) + c), with the contrast a and shoulder d of VTK's Uncharted 2
+// presets. b and c are solved so that mid grey stays as it is and kWhite becomes 1.
+SHADING_FN vec3 ToneMapFilmic(vec3 color) {
+  const float kContrast = 1.1759f;
+  const float kShoulder = kContrast * 0.9746f;
+  const float kGrey = 0.18f;
+  const float kWhite = 6.3704f;
+  float b = (pow(kWhite, kContrast) - pow(kGrey, kContrast) / kGrey) /
+            (pow(kWhite, kShoulder) - pow(kGrey, kShoulder));
+  float c = pow(kWhite, kContrast) - b * pow(kWhite, kShoulder);
+  vec3 stops = log2(clamp(color, 1e-9f, kWhite));
+  return exp2(kContrast * stops) / (b * exp2(kShoulder * stops) + c);
+}
+
+// Stephen Hill's fit of the ACES reference rendering and sRGB output transforms.
+SHADING_FN vec3 ToneMapAces(vec3 color) {
+  vec3 x = vec3(dot(vec3(0.59719f, 0.35458f, 0.04823f), color),
+                dot(vec3(0.07600f, 0.90834f, 0.01566f), color),
+                dot(vec3(0.02840f, 0.13383f, 0.83777f), color));
+  vec3 y = (x * (x + 0.0245786f) - 0.000090537f) / (x * (0.983729f * x + 0.432951f) + 0.238081f);
+  return clamp(vec3(dot(vec3(1.60475f, -0.53108f, -0.07367f), y),
+                    dot(vec3(-0.10208f, 1.10813f, -0.00605f), y),
+                    dot(vec3(-0.00327f, -0.07276f, 1.07602f), y)),
+               0.0f, 1.0f);
+}
+
+SHADING_FN vec3 ToneMapNone(vec3 color) { return min(color, 1.0f); }
+
+SHADING_END

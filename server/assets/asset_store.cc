@@ -1,0 +1,119 @@
+#include "server/assets/asset_store.h"
+
+#include <spdlog/spdlog.h>
+
+#include "renderer/core/stopwatch.h"
+#include "renderer/core/text.h"
+#include "renderer/import/prepared_file.h"
+
+namespace farlight {
+
+AssetStore::AssetStore(const std::filesystem::path& folder, ImportOptions options)
+    : blobs_(folder / "uploads"),
+      prepared_folder_(folder / "prepared" / ImporterVersion().substr(0, 16)),
+      options_(std::move(options)) {}
+
+std::optional<ImportJob> AssetStore::Describe(const AssetName& name, FileOffer& offer) const {
+  const AssetKind kind = name.first;
+  CheckFileType(kind, name.second);
+  const std::optional<std::string> digest = offer.Find(name.second);
+  if (!digest) return std::nullopt;
+  ImportJob job{kind, blobs_.PathOf(*digest)};
+  std::string identity = fmt::format("{} {}", static_cast<int>(kind), *digest);
+  bool complete = true;
+  for (const Reference& reference : ListReferences(kind, MappedFile(job.main).bytes())) {
+    const auto side = At(reference.place + " " + Quoted(reference.path),
+                         [&] { return offer.Find(JoinPath(name.second, reference.path)); });
+    complete = complete && side;
+    if (!side) continue;
+    job.side[reference.path] = blobs_.PathOf(*side);
+    identity += *side;
+  }
+  job.prepared = prepared_folder_ / DigestOf(identity);
+  return complete ? std::optional(std::move(job)) : std::nullopt;
+}
+
+std::shared_ptr<const Asset> AssetStore::Map(const std::filesystem::path& prepared) {
+  return mapped_.Get(prepared,
+                     [&] { return std::make_shared<const Asset>(ReadPrepared(prepared)); });
+}
+
+std::map<std::filesystem::path, std::shared_future<void>> AssetStore::Prepare(
+    const std::vector<ImportJob>& jobs) {
+  std::map<std::filesystem::path, std::shared_future<void>> outcomes;
+  std::vector<ImportJob> own;
+  std::vector<std::promise<void>> promises;
+  {
+    // Another request may be importing the same asset.
+    const std::scoped_lock lock(mutex_);
+    for (const ImportJob& job : jobs) {
+      const auto [entry, added] = importing_.try_emplace(job.prepared);
+      if (added) {
+        own.push_back(job);
+        entry->second = promises.emplace_back().get_future();
+      }
+      outcomes.insert(*entry);
+    }
+  }
+  if (own.empty()) return outcomes;
+
+  Stopwatch stopwatch;
+  std::vector<std::optional<Error>> errors;
+  try {
+    errors = RunImports(own, options_);
+  } catch (const std::exception& error) {
+    errors.assign(own.size(), AsError(error));
+  }
+  spdlog::debug("imported {} files in {:.0f} ms", own.size(), stopwatch.Lap());
+  const std::scoped_lock lock(mutex_);
+  for (size_t i = 0; i < own.size(); ++i) {
+    importing_.erase(own[i].prepared);
+    if (const std::optional<Error>& error = errors[i]) {
+      promises[i].set_exception(std::make_exception_ptr(*error));
+    } else {
+      promises[i].set_value();
+    }
+  }
+  return outcomes;
+}
+
+std::optional<Assets> AssetStore::Load(const AssetRequests& requests, FileOffer& offer) {
+  const auto place_of = [&](const AssetName& name) {
+    return requests.at(name) + " " + Quoted(name.second);
+  };
+  std::map<AssetName, ImportJob> jobs;
+  for (const auto& request : requests) {
+    auto job = At(place_of(request.first), [&] { return Describe(request.first, offer); });
+    if (job) jobs.emplace(request.first, std::move(*job));
+  }
+  if (!offer.needs().empty()) return std::nullopt;
+
+  Assets assets;
+  const auto add = [&](const AssetName& name, const ImportJob& job) {
+    // The pointers handed out keep the cache's entry alive.
+    const std::shared_ptr<const Asset> owner = Map(job.prepared);
+    const auto share = [&]<typename Pointer>(const Pointer& pointer) -> Asset {
+      return Pointer(owner, pointer.get());
+    };
+    assets.emplace(name, std::visit(share, *owner));
+  };
+  std::vector<ImportJob> missing;
+  for (const auto& [name, job] : jobs) {
+    try {
+      add(name, job);
+    } catch (const Error&) {
+      missing.push_back(job);  // Not prepared yet, or damaged.
+    }
+  }
+  const auto outcomes = Prepare(missing);
+  for (const auto& entry : jobs) {
+    if (assets.contains(entry.first)) continue;
+    At(place_of(entry.first), [&] {
+      outcomes.at(entry.second.prepared).get();
+      add(entry.first, entry.second);
+    });
+  }
+  return assets;
+}
+
+}  // namespace farlight

@@ -1,0 +1,28 @@
+#include "server/assets/file_offer.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/text.h"
+
+namespace farlight {
+
+std::optional<std::string> FileOffer::Find(const std::string& path) {
+  if (Printable(path, 4096) != path)
+    Reject("a path must be printable UTF-8 text of at most 4096 bytes");
+  const auto file = files_.find(path);
+  if (file == files_.end()) {
+    needs_.paths.insert(path);
+    return std::nullopt;
+  }
+  const auto& [digest, error] = file->second;
+  if (error) Fail(ErrorCode::kNotFound, "cannot read it: {}", Printable(*error, 300));
+  if (blobs_.Has(digest)) return digest;
+  needs_.digests.insert(digest);
+  return std::nullopt;
+}
+
+std::string JoinPath(const std::string& referrer, const std::string& relative) {
+  return relative.starts_with('/') ? relative
+                                   : referrer.substr(0, referrer.rfind('/') + 1) + relative;
+}
+
+}  // namespace farlight

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "renderer/scene/scene.h"
+#include "server/session/live_view.h"
+#include "server/session/shot.h"
+
+namespace farlight {
+
+/// Stages changes to a scene. It may be empty, and may throw Error.
+using EditScript = std::function<void(Scene::Edit&)>;
+
+/// One scene, and those who watch it. Each call is atomic: if it throws, nothing has changed.
+/// Thread-safe.
+class Session {
+ public:
+  /// Returns the version that results.
+  uint64_t Update(const EditScript& script);
+
+  /// Applies the edit, if the views are valid too, and returns what to draw.
+  Shoot Step(const EditScript& script, const std::vector<ViewRequest>& views, double time);
+
+  /// Returns what to draw, and changes nothing.
+  Shoot Look(const ViewRequest& view);
+
+  std::vector<std::string> CameraNames();
+
+  /// Tells `viewer` of each new version, and of the session's end, for as long as it exists.
+  void AddViewer(const std::shared_ptr<LiveView>& viewer);
+  void Close();
+  bool closed() const { return closed_; }
+
+ private:
+  void Commit(Scene::Edit& edit);
+
+  std::mutex mutex_;
+  Scene scene_;
+  double time_ = 0;
+  std::atomic<bool> closed_ = false;
+  std::vector<std::weak_ptr<LiveView>> viewers_;
+};
+
+}  // namespace farlight

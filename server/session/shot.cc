@@ -1,0 +1,50 @@
+#include "server/session/shot.h"
+
+#include <algorithm>
+
+#include "renderer/core/error.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+
+namespace farlight {
+namespace {
+
+Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest& request) {
+  Node node = scene.Get(camera);
+  Shot shot{camera, {.settings = scene.settings()}, request.encodings};
+  if (request.adjust) request.adjust(node, shot.view.settings);
+  shot.view.camera = std::get<Camera>(node.thing);
+  shot.view.world_from_camera = At("the view's parent", [&] { return scene.WorldFrom(node); });
+  for (const Encoding& encoding : request.encodings) shot.view.outputs.set(encoding.output);
+  return shot;
+}
+
+}  // namespace
+
+std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequest>& requests) {
+  const std::vector<std::string> cameras = scene.CameraNames();
+  if (cameras.empty()) Reject("the scene has no camera");
+  std::vector<Shot> shots;
+  uint64_t pixels = 0;
+  const auto add = [&](const std::string& camera, const ViewRequest& request) {
+    pixels += shots.emplace_back(Plan(scene, camera, request)).view.camera.size.area();
+    if (pixels > limits::kStepPixels || shots.size() > limits::kStepFrames) {
+      Fail(ErrorCode::kResourceExhausted,
+           "the step asks for at least {} frames and {} pixels; the limits are {} and {}",
+           shots.size(), pixels, limits::kStepFrames, limits::kStepPixels);
+    }
+  };
+  for (const ViewRequest& request : requests) {
+    if (request.camera.empty()) {
+      for (const std::string& camera : cameras) add(camera, request);
+    } else if (std::binary_search(cameras.begin(), cameras.end(), request.camera)) {
+      add(request.camera, request);
+    } else {
+      Reject("the scene has no camera named {}{}", Quoted(request.camera),
+             Suggestion(request.camera, cameras));
+    }
+  }
+  return shots;
+}
+
+}  // namespace farlight

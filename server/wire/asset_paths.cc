@@ -1,0 +1,45 @@
+#include "server/wire/asset_paths.h"
+
+namespace farlight::wire {
+
+std::array<std::optional<std::string>, kTextureSlots> TexturePaths(const v1::Material& material) {
+  const auto path = [](bool given, const std::string& text) {
+    return given ? std::optional(text) : std::nullopt;
+  };
+  return {path(material.has_base_color_texture(), material.base_color_texture()),
+          path(material.has_metallic_roughness_texture(), material.metallic_roughness_texture()),
+          path(material.has_normal_texture(), material.normal_texture()),
+          path(material.has_occlusion_texture(), material.occlusion_texture()),
+          path(material.has_emissive_texture(), material.emissive_texture())};
+}
+
+AssetKind KindOfTexture(int slot) {
+  return FormatFor(static_cast<TextureSlot>(slot)) == TexelFormat::kSrgb8 ? AssetKind::kColorTexture
+                                                                          : AssetKind::kDataTexture;
+}
+
+void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::string& prefix,
+                AssetRequests& requests) {
+  constexpr std::array kSlotNames{"base_color", "metallic_roughness", "normal", "occlusion",
+                                  "emissive"};
+  const auto add = [&](AssetKind kind, const std::string& path, const std::string& place) {
+    if (path.empty()) Reject("{}{}: the path is empty", prefix, place);
+    requests.try_emplace({kind, JoinPath(referrer, path)}, prefix + place);
+  };
+  for (int i = 0; i < scene.objects_size(); ++i) {
+    const v1::Object& object = scene.objects(i);
+    if (object.has_model())
+      add(AssetKind::kModel, object.model(), fmt::format("objects[{}].model", i));
+    const auto paths = TexturePaths(object.material());
+    for (int slot = 0; slot < kTextureSlots; ++slot) {
+      const std::string path = paths[slot].value_or("");
+      if (path.empty()) continue;
+      add(KindOfTexture(slot), path,
+          fmt::format("objects[{}].material.{}_texture", i, kSlotNames[slot]));
+    }
+  }
+  if (scene.environment().has_map())
+    add(AssetKind::kEnvironment, scene.environment().map(), "environment.map");
+}
+
+}  // namespace farlight::wire

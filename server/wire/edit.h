@@ -1,0 +1,34 @@
+// From requests to scripts that a session can run. Files are fetched and imported here, before
+// any session is locked.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "farlight/v1/service.pb.h"
+#include "server/assets/asset_store.h"
+#include "server/session/session.h"
+
+namespace farlight::wire {
+
+struct LoadedEdit {
+  /// If there are any, the rest is empty and the request must have no effect.
+  std::optional<v1::FileNeeds> needs;
+  EditScript script;  ///< It may point into the request.
+  std::vector<std::string> warnings;
+};
+
+LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store);
+LoadedEdit LoadEdit(const v1::UpdateRequest& request, AssetStore& store);
+LoadedEdit LoadEdit(const v1::StepRequest& request, AssetStore& store);
+
+/// Copies the needs and warnings into a response. Returns whether the script can be run.
+template <typename Response>
+bool Report(const LoadedEdit& edit, Response& response) {
+  response.mutable_warnings()->Add(edit.warnings.begin(), edit.warnings.end());
+  if (edit.needs) *response.mutable_needs() = *edit.needs;
+  return !edit.needs;
+}
+
+}  // namespace farlight::wire

@@ -1,0 +1,52 @@
+#include "server/wire/view.h"
+
+#include "renderer/core/text.h"
+#include "server/wire/fields.h"
+#include "server/wire/things.h"
+
+namespace farlight::wire {
+namespace {
+
+std::vector<Encoding> ReadEncodings(const v1::View& view) {
+  std::vector<Encoding> encodings(view.outputs().empty() ? 1 : 0);
+  for (int i = 0; i < view.outputs_size(); ++i) {
+    const Encoding encoding =
+        At(fmt::format("outputs[{}]", i), [&] { return ParseEncoding(view.outputs(i)); });
+    for (const Encoding& earlier : encodings) {
+      if (earlier.output == encoding.output && earlier.format == encoding.format) {
+        Reject("outputs[{}]: {} is given twice", i, Quoted(view.outputs(i)));
+      }
+    }
+    encodings.push_back(encoding);
+  }
+  if (view.has_jpeg_quality()) {
+    const double quality =
+        Number("jpeg_quality", view.jpeg_quality(), {1, 100, "a number from 1 to 100"});
+    for (Encoding& encoding : encodings) encoding.jpeg_quality = static_cast<int>(quality);
+  }
+  return encodings;
+}
+
+}  // namespace
+
+ViewRequest ReadView(const v1::View& view, const std::string& place) {
+  ViewRequest request{view.camera(), Within(place, [&] { return ReadEncodings(view); })};
+  if (!view.has_camera_change() && !view.has_settings_change()) return request;
+  request.adjust = [view, place](Node& node, Settings& settings) {
+    Within(place + ".camera_change", [&] {
+      ApplyPlacement(view.camera_change(), node);
+      Apply(view.camera_change(), std::get<Camera>(node.thing));
+    });
+    Within(place + ".settings_change", [&] { Apply(view.settings_change(), settings); });
+  };
+  return request;
+}
+
+std::vector<ViewRequest> ReadViews(const v1::StepRequest& step) {
+  std::vector<ViewRequest> views(step.views().empty() ? 1 : 0);
+  for (int i = 0; i < step.views_size(); ++i)
+    views.push_back(ReadView(step.views(i), fmt::format("views[{}]", i)));
+  return views;
+}
+
+}  // namespace farlight::wire
