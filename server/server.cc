@@ -44,7 +44,7 @@ struct Server::Parts {
 
   tbb::global_control threads{tbb::global_control::max_allowed_parallelism,
                               static_cast<size_t>(CpuBudget())};
-  RenderWorker worker{MakeRasterEngine};
+  RenderWorker worker{[] { return MakeRasterEngine(); }};
   AssetStore assets;
   SessionTable sessions;
   std::unique_ptr<GrpcServer> grpc;

@@ -14,6 +14,8 @@ std::shared_ptr<grpc::Channel> Dial(const std::string& address) {
   grpc::ChannelArguments arguments;
   // A proxy that is set for the web would get the traffic to a render server too.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // An image in one HTTP/2 frame, not one for each 16 KiB.
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 4 << 20);
   return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
 }
 

@@ -28,6 +28,8 @@ constexpr const char* kHint =
 struct Egl {
   Egl() {
     setenv("LP_NUM_THREADS", std::to_string(CpuBudget()).c_str(), /*overwrite=*/0);
+    // Blend two mip levels only near where they meet.
+    setenv("GALLIVM_PERF", "brilinear", /*overwrite=*/0);
     void* library = dlopen("libEGL.so.1", RTLD_NOW);
     if (library == nullptr)
       Fail(ErrorCode::kUnavailable, "cannot load EGL: {}. {}", dlerror(), kHint);

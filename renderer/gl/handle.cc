@@ -4,19 +4,19 @@
 
 namespace farlight::gl {
 
-Texture MakeTexture(Extent size, GLenum format, int levels, int layers) {
+Texture MakeTexture(GLenum kind, Extent size, GLenum format, int count) {
   GLuint name = 0;
-  glCreateTextures(layers == 0 ? GL_TEXTURE_2D : GL_TEXTURE_2D_ARRAY, 1, &name);
+  glCreateTextures(kind, 1, &name);
   Texture texture(name);
-  if (layers == 0) {
-    glTextureStorage2D(name, levels, format, size.width, size.height);
+  if (kind == GL_TEXTURE_2D_ARRAY) {
+    glTextureStorage3D(name, 1, format, size.width, size.height, count);
   } else {
-    glTextureStorage3D(name, levels, format, size.width, size.height, layers);
+    glTextureStorage2D(name, count, format, size.width, size.height);
   }
   CheckErrors();
-  const bool integer = format == GL_R32UI || format == GL_RG32UI || format == GL_RGBA32UI;
-  glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, integer ? GL_NEAREST : GL_LINEAR);
-  glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, integer ? GL_NEAREST : GL_LINEAR);
+  const bool exact = format == GL_R32UI || format == GL_RGBA32UI || format == GL_DEPTH_COMPONENT32F;
+  glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, exact ? GL_NEAREST : GL_LINEAR);
+  glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, exact ? GL_NEAREST : GL_LINEAR);
   glTextureParameteri(name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   glTextureParameteri(name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   return texture;

@@ -61,8 +61,11 @@ Buffer MakeBuffer(std::span<const T> contents) {
   return buffer;
 }
 
-/// A 2D texture, or an array of them if `layers` is not 0. It clamps at its edges, and filters
-/// bilinearly unless it holds integers.
-Texture MakeTexture(Extent size, GLenum format, int levels = 1, int layers = 0);
+/// `count` is the levels of a GL_TEXTURE_2D or the layers of a GL_TEXTURE_2D_ARRAY. It clamps at
+/// its edges, and filters bilinearly unless it holds integers or depths.
+///
+/// Use GL_TEXTURE_RECTANGLE for what is read texel by texel: from any other kind, llvmpipe looks up
+/// the level's address and size for each lane of each read.
+Texture MakeTexture(GLenum kind, Extent size, GLenum format, int count = 1);
 
 }  // namespace farlight::gl

@@ -66,7 +66,8 @@ Program Programs::Build(const Key& key) const {
 Shader Programs::Compile(GLenum stage, std::string_view path, const std::string& defines) const {
   std::string text = "#version 450 core\n" + defines;
   std::set<std::string_view> included;
-  Inline(sources_, path, included, text);
+  const std::string whole_path = folder_ + std::string(path);
+  Inline(sources_, whole_path, included, text);
   Shader shader(glCreateShader(stage));
   const char* pointer = text.c_str();
   glShaderSource(shader.name(), 1, &pointer, nullptr);

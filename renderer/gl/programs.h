@@ -15,7 +15,9 @@ using ShaderSources = std::map<std::string_view, std::string_view>;
 /// Builds each variant of a program once. `#include "path"` inlines a file, at most once.
 class Programs {
  public:
-  explicit Programs(const ShaderSources& sources) : sources_(sources) {}
+  /// Programs name their files from `folder`.
+  Programs(const ShaderSources& sources, std::string folder)
+      : sources_(sources), folder_(std::move(folder)) {}
 
   /// Makes the program current. `defines` is GLSL that goes before each file.
   /// The paths must outlive this object.
@@ -30,6 +32,7 @@ class Programs {
   Shader Compile(GLenum stage, std::string_view path, const std::string& defines) const;
 
   const ShaderSources& sources_;
+  std::string folder_;
   std::map<Key, Program> programs_;
 };
 

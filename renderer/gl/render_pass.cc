@@ -38,6 +38,8 @@ RenderPass::RenderPass(const PassState& state) {
     glBlendFuncSeparatei(i, blend.source, blend.destination, blend.source_alpha,
                          blend.destination_alpha);
   }
+  Switch(GL_COLOR_LOGIC_OP, state.bitwise_or);
+  glLogicOp(GL_OR);
   glDisable(GL_CULL_FACE);
   glDisable(GL_DITHER);
 }

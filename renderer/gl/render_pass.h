@@ -31,6 +31,7 @@ struct PassState {
   std::optional<Rect> scissor = {};
   std::vector<GLuint> colors = {};  ///< Textures.
   std::vector<Blend> blends = {};   ///< For each of them, or empty for none.
+  bool bitwise_or = false;          ///< In place of replacing, for integer textures.
   GLuint depth = 0;
   int depth_layer = -1;            ///< If `depth` is an array.
   GLenum depth_test = GL_GREATER;  ///< Depth is reversed: 1 is nearest, 0 farthest.

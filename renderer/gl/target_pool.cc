@@ -12,7 +12,9 @@ PooledTarget TargetPool::Acquire(Extent size, GLenum format, int layers) {
       });
   if (found == targets_.rend()) {
     targets_.push_back(std::make_shared<Target>(
-        Target{MakeTexture(size, format, 1, layers), size, format, layers}));
+        Target{MakeTexture(layers == 0 ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D_ARRAY, size, format,
+                           std::max(layers, 1)),
+               size, format, layers}));
   } else {
     std::rotate(targets_.rbegin(), found, found + 1);
   }

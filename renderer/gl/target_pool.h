@@ -21,7 +21,7 @@ using PooledTarget = std::shared_ptr<const Target>;
 
 class TargetPool {
  public:
-  /// Arguments as for MakeTexture.
+  /// A rectangle texture or, if `layers` is not 0, a 2D array.
   PooledTarget Acquire(Extent size, GLenum format, int layers = 0);
 
   /// Frees the targets that are not on loan, least recently used first, until those that remain

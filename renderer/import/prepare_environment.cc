@@ -36,9 +36,10 @@ class Quadtree {
       cells = AddLevel(cells, MipExtent(kGrid, level + 1));
   }
 
-  // The mean radiance about n, weighted by GGX for a viewer along n, and by the cosine.
-  Array4f Convolve(vec3 n, float alpha) const {
-    Sum sum{.n = n, .alpha2 = alpha * alpha};
+  // The mean radiance about n, weighted by the cosine and by GGX for a viewer along n. With an
+  // alpha of 1 and no masking that is the cosine alone.
+  Array4f Convolve(vec3 n, float alpha, bool masked) const {
+    Sum sum{.n = n, .alpha2 = alpha * alpha, .masked = masked};
     for (int level = 0; level < kTreeLevels; ++level) {
       // A cell is split if it is wide beside both the lobe and its own distance from the lobe.
       const float width = kPi / static_cast<float>(MipExtent(kGrid, level).height);
@@ -61,6 +62,7 @@ class Quadtree {
   struct Sum {
     vec3 n;
     float alpha2 = 0;
+    bool masked = false;
     std::array<float, kTreeLevels> split_above{};  // A cosine.
     Array4f r = Array4f::Zero(), g = r, b = r, weight = r;
   };
@@ -108,8 +110,10 @@ class Quadtree {
   void Visit(int level, int x, int y, Sum& sum) const {
     const Siblings& cells = levels_[level][y * (kGrid.width >> (level + 1)) + x];
     const Array4f cosine = cells.x * sum.n.x + cells.y * sum.n.y + cells.z * sum.n.z;
-    // GgxDistribution, less its constant factor, four at a time. nh^2 is (1 + cosine) / 2.
+    // GgxDistribution and SmithVisibility, less constant factors, four at a time.
     Array4f weight = cosine.max(0) / ((1 - cosine).max(0) + sum.alpha2 * (1 + cosine)).square();
+    if (sum.masked)
+      weight /= cosine.max(0) + (sum.alpha2 + (1 - sum.alpha2) * cosine.square()).sqrt();
     for (int lane = 0; lane < 4; ++lane) {
       if (cosine[lane] < sum.split_above[level]) continue;
       weight[lane] = 0;
@@ -140,16 +144,20 @@ std::vector<float> Prefilter(const std::vector<Array4f>& grid) {
   const Quadtree tree(grid);
   const auto width = static_cast<size_t>(shading::kPrefilteredWidth);
   std::vector<float> atlas(4 * width * static_cast<size_t>(shading::kPrefilteredHeight));
-  for (int index = 0; index <= static_cast<int>(shading::kLastLevel); ++index) {
+  for (int index = 0; index <= static_cast<int>(shading::kIrradianceLevel); ++index) {
     const auto level = static_cast<float>(index);
     const float side = shading::LevelSide(level);
     // No narrower than a texel, or a small sun could fall between two of them.
-    const float alpha = std::max(shading::AlphaOf(shading::RoughnessFromLevel(level)), 2 / side);
+    const float alpha = std::max(
+        shading::AlphaOf(shading::RoughnessFromLevel(std::min(level, shading::kLastLevel))),
+        2 / side);
     tbb::parallel_for(0, static_cast<int>(side), [&](int y) {
       float* texel = &atlas[4 * width * (y + static_cast<size_t>(shading::LevelTop(level)))];
       for (int x = 0; x < static_cast<int>(side); ++x, texel += 4) {
         const vec3 n = shading::DirectionFromOctahedral(vec2(x, y) * 2.0f / (side - 1) - 1.0f);
-        Array4f::Map(texel) = index == 0 ? Bilinear(grid, n) : tree.Convolve(n, alpha);
+        Array4f::Map(texel) = index == 0
+                                  ? Bilinear(grid, n)
+                                  : tree.Convolve(n, alpha, level < shading::kIrradianceLevel);
       }
     });
   }

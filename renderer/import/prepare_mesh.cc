@@ -22,6 +22,10 @@ class ChainBuilder {
     vertices_.resize(vertices_.size() + vertices.size());
     uint32_t* added = &indices_[lod.first_index];
     meshopt_optimizeVertexCacheFifo(added, indices.data(), indices.size(), vertices.size(), 32);
+    // Patches that face outward go first, as they tend to hide the rest.
+    meshopt_optimizeOverdraw(added, added, indices.size(),
+                             reinterpret_cast<const float*>(vertices.data()), vertices.size(),
+                             sizeof(VertexType), 1.05f);
     vertices_.resize(lod.base_vertex + meshopt_optimizeVertexFetch(
                                            &vertices_[lod.base_vertex], added, indices.size(),
                                            vertices.data(), vertices.size(), sizeof(VertexType)));

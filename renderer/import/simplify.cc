@@ -9,6 +9,8 @@
 #include <numbers>
 #include <utility>
 
+#include "renderer/import/proximity.h"
+
 namespace farlight {
 namespace {
 
@@ -20,14 +22,16 @@ constexpr float kNever = std::numeric_limits<float>::infinity();
 // Lengths are in units of the mesh's diagonal.
 constexpr float kFirstTolerance = 1.0f / 8192;
 constexpr int kToleranceSteps = 23;  // Of a factor of root 2, up to a quarter.
+// Errors are measured at some points only, and may be this much larger between them.
+constexpr float kUnprobed = 1.15f;
 // A level is kept if it has at most this share of the triangles of the one before.
-constexpr float kLevelRatio = 0.75f;
+constexpr float kLevelRatio = 0.8f;
 constexpr size_t kFewestTriangles = 16;
 constexpr size_t kMaxFan = 24;
 constexpr size_t kTargetsTried = 3;
 // The error that one unit of each change counts as; for the last two, over a unit of area.
 constexpr float kSlideWeight = 0.5f;
-constexpr float kNormalWeight = 0.2f;
+constexpr float kNormalWeight = 0.25f;
 constexpr float kColorWeight = 8;
 
 struct Sample {
@@ -51,44 +55,6 @@ struct Blade {
   bool Has(uint32_t position) const {
     return corners[1].position == position || corners[2].position == position;
   }
-};
-
-// A triangle in the space of Sample::place.
-class Facet {
- public:
-  Facet(const Vector8f& a, const Vector8f& b, const Vector8f& c)
-      : a_(a), ab_(b - a), ac_(c - a), bb_(ab_.dot(ab_)), bc_(ab_.dot(ac_)), cc_(ac_.dot(ac_)) {}
-
-  // Returns the squared distance, and the nearest point's weights for b and c.
-  std::pair<float, Eigen::Vector2f> Nearest(const Vector8f& point) const {
-    const Vector8f p = point - a_;
-    const float pb = p.dot(ab_);
-    const float pc = p.dot(ac_);
-    const float determinant = bb_ * cc_ - bc_ * bc_;
-    const Eigen::Vector2f inside(cc_ * pb - bc_ * pc, bb_ * pc - bc_ * pb);
-    const auto along = [](float dot, float length2) {
-      return std::clamp(dot / (length2 + 1e-30f), 0.0f, 1.0f);
-    };
-    Eigen::Vector2f w;
-    if (inside.minCoeff() >= 0 && inside.sum() < determinant) {
-      w = inside / determinant;
-    } else {
-      const float t = along(pc - pb - bc_ + bb_, bb_ - 2 * bc_ + cc_);
-      const auto excess = [&](const Eigen::Vector2f& x) {
-        return x[0] * (x[0] * bb_ + 2 * (x[1] * bc_ - pb)) + x[1] * (x[1] * cc_ - 2 * pc);
-      };
-      w = {1 - t, t};
-      for (const Eigen::Vector2f& other :
-           {Eigen::Vector2f(along(pb, bb_), 0), Eigen::Vector2f(0, along(pc, cc_))}) {
-        if (excess(other) < excess(w)) w = other;
-      }
-    }
-    return {(p - w[0] * ab_ - w[1] * ac_).squaredNorm(), w};
-  }
-
- private:
-  Vector8f a_, ab_, ac_;
-  float bb_, bc_, cc_;
 };
 
 // The squared least width of the triangle with edges e and f from one corner.
@@ -120,6 +86,9 @@ class Simplifier {
       triangles_[i / 3].corners[i % 3] = {weld[indices[i]], indices[i]};
       points_[weld[indices[i]]].triangles.push_back(i / 3);
     }
+    std::vector<Proximity::Triangle> input(triangles_.size());
+    for (size_t i = 0; i < indices.size(); ++i) input[i / 3][i % 3] = points_[indices[i]].position;
+    input_ = std::make_unique<Proximity>(std::move(input));
     alive_ = triangles_.size();
     WeighSamples();
   }
@@ -135,7 +104,7 @@ class Simplifier {
       CollapseAll(remaining, tolerance * tolerance);
       if (static_cast<float>(alive_) <= kLevelRatio * static_cast<float>(kept)) {
         kept = alive_;
-        levels.push_back({Corners(), tolerance * diagonal_});
+        levels.push_back({Corners(), kUnprobed * tolerance * diagonal_});
       }
       tolerance *= std::numbers::sqrt2_v<float>;
     }
@@ -208,8 +177,8 @@ class Simplifier {
     targets_.resize(std::min(targets_.size(), kTargetsTried));
     for (const auto& [order, u] : targets_) {
       const float error2 = SampleError2(v, u, tolerance2);
-      if (error2 <= tolerance2) return Collapse(v, u);
-      point.blocked_below = std::min(point.blocked_below, error2);
+      if (error2 <= tolerance2 && MovedFanIsNearInput(tolerance2)) return Collapse(v, u);
+      point.blocked_below = std::min(point.blocked_below, std::max(error2, 1.01f * tolerance2));
     }
   }
 
@@ -328,6 +297,15 @@ class Simplifier {
     return best;
   }
 
+  // Samples find a surface that has moved away, but not one that bridges a hollow.
+  bool MovedFanIsNearInput(float tolerance2) {
+    return std::all_of(moved_.begin(), moved_.end(), [&](const Blade& blade) {
+      const auto at = [&](int k) { return points_[blade.corners[k].position].position; };
+      return input_->Within((at(0) + at(1) + at(2)) / 3, tolerance2) &&
+             input_->Within((2 * at(0) + at(1)) / 3, tolerance2) && input_->Within((at(0) + 2 * at(1)) / 3, tolerance2);
+    });
+  }
+
   void Collapse(uint32_t v, uint32_t u) {
     for (const Blade& blade : fan_) triangles_[blade.triangle] = {blade.corners, kNone, false};
     for (const Blade& blade : moved_) {
@@ -357,6 +335,7 @@ class Simplifier {
   std::vector<Sample> samples_;
   std::vector<Point> points_;
   std::vector<Triangle> triangles_;
+  std::unique_ptr<Proximity> input_;
   size_t alive_ = 0;
   float diagonal_ = 1;
   uint32_t pass_ = 0;
@@ -367,7 +346,7 @@ class Simplifier {
   std::vector<std::pair<uint32_t, int>> neighbours_;  // With edges out less edges in: 0 inside.
   std::vector<std::pair<float, uint32_t>> targets_;
   std::vector<Blade> moved_;
-  std::vector<Facet> facets_;
+  std::vector<Facet<Vector8f>> facets_;
   std::vector<std::pair<uint32_t, uint32_t>> homes_;  // (sample, triangle).
 };
 

@@ -21,10 +21,10 @@ struct SimplifiedLevel {
 
 /// Returns ever coarser versions of a mesh, each with the largest error that it was allowed.
 ///
-/// No input vertex ends farther than that error from the surface, and no collapse sweeps a slab
-/// thicker than it. Textures may slide by twice as much, and changes of normal and colour count
-/// by the area that they cover. meshoptimizer's simplifier is not used because it bounds only a
-/// mean of the distance, knows no attributes, and locks vertices where seams meet.
+/// No input vertex ends farther than that error from the surface, nor probes on each new edge and
+/// triangle from the input. Textures may slide by twice as much, and changes of normal and colour
+/// count by the area that they cover. meshoptimizer's simplifier is not used because it bounds only
+/// a mean of the distance, knows no attributes, and locks vertices where seams meet.
 ///
 /// `weld[i]` is the first vertex at the position of vertex i.
 std::vector<SimplifiedLevel> Simplify(std::span<const Vertex> vertices,

@@ -19,7 +19,7 @@ gl::Texture Upload(const Texture& source) {
   const GLenum format = hdr                                    ? GL_RGB9_E5
                         : source.format == TexelFormat::kSrgb8 ? GL_SRGB8_ALPHA8
                                                                : GL_RGBA8;
-  gl::Texture texture = gl::MakeTexture(source.size, format, MipCount(source.size));
+  gl::Texture texture = gl::MakeTexture(GL_TEXTURE_2D, source.size, format, MipCount(source.size));
   const uint32_t* texels = source.texels.data();
   for (int level = 0; level < MipCount(source.size); ++level) {
     const Extent size = MipExtent(source.size, level);
@@ -54,11 +54,25 @@ GLuint AssetCache::TextureOf(const std::shared_ptr<const Texture>& texture) {
   return textures_.Get(texture, [](const Texture& source) { return Upload(source); }).name();
 }
 
+GLuint AssetCache::Paired(const std::shared_ptr<const Texture>& normal, const Texture& finish) {
+  gl::Texture& texture = pairs_.Get(
+      normal, [](const Texture&) { return std::map<uint64_t, gl::Texture>(); })[finish.key];
+  if (texture.name() == 0) {
+    std::vector<uint32_t> texels(normal->texels.size());
+    for (size_t i = 0; i < texels.size(); ++i) {
+      texels[i] = (normal->texels[i] & 0xffff) | (finish.texels[i] << 8 & 0xffff0000);
+    }
+    finish.storage->Release();
+    texture = Upload({0, normal->size, TexelFormat::kLinear8, texels, normal->storage});
+  }
+  return texture.name();
+}
+
 GLuint AssetCache::Prefiltered(const std::shared_ptr<const EnvironmentMap>& map) {
   const auto upload = [](const EnvironmentMap& source) {
     const Extent size{static_cast<int>(shading::kPrefilteredWidth),
                       static_cast<int>(shading::kPrefilteredHeight)};
-    gl::Texture texture = gl::MakeTexture(size, GL_RGBA32F);
+    gl::Texture texture = gl::MakeTexture(GL_TEXTURE_RECTANGLE, size, GL_RGBA32F);
     glTextureSubImage2D(texture.name(), 0, 0, 0, size.width, size.height, GL_RGBA, GL_FLOAT,
                         source.prefiltered.data());
     source.storage->Release();
@@ -67,15 +81,18 @@ GLuint AssetCache::Prefiltered(const std::shared_ptr<const EnvironmentMap>& map)
   return prefiltered_.Get(map, upload).name();
 }
 
-GLuint AssetCache::SamplerOf(Sampling sampling) {
-  gl::Sampler& sampler = samplers_[sampling];
+GLuint AssetCache::SamplerOf(Sampling sampling, bool between_levels) {
+  gl::Sampler& sampler = samplers_[{sampling, between_levels}];
   if (sampler.name() == 0) {
     sampler = gl::Create<gl::Sampler>(glCreateSamplers);
     glSamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_S, WrapCode(sampling.wrap_u));
     glSamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_T, WrapCode(sampling.wrap_v));
     glSamplerParameteri(sampler.name(), GL_TEXTURE_MAG_FILTER,
                         sampling.nearest ? GL_NEAREST : GL_LINEAR);
-    glSamplerParameteri(sampler.name(), GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_MIN_FILTER,
+                        between_levels ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
+    // Mip levels are chosen by the longer side of a pixel's footprint, which blurs the shorter.
+    glSamplerParameterf(sampler.name(), GL_TEXTURE_LOD_BIAS, between_levels ? -0.6f : -0.25f);
   }
   return sampler.name();
 }
@@ -84,6 +101,7 @@ void AssetCache::Sweep() {
   shaded_.Sweep();
   welded_.Sweep();
   textures_.Sweep();
+  pairs_.Sweep();
   prefiltered_.Sweep();
 }
 

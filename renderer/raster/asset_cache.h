@@ -14,7 +14,7 @@ template <typename Source, typename Derived>
 class DerivedCache {
  public:
   template <typename Derive>
-  const Derived& Get(const std::shared_ptr<const Source>& source, const Derive& derive) {
+  Derived& Get(const std::shared_ptr<const Source>& source, const Derive& derive) {
     auto found = entries_.find(source.get());
     if (found == entries_.end() || found->second.source.expired()) {
       found = entries_.insert_or_assign(source.get(), Entry{source, derive(*source)}).first;
@@ -46,8 +46,11 @@ class AssetCache {
   const MeshBuffers& Shaded(const std::shared_ptr<const Mesh>& mesh);
   const MeshBuffers& Welded(const std::shared_ptr<const Mesh>& mesh);
   GLuint TextureOf(const std::shared_ptr<const Texture>& texture);
+  /// The normal's x and y, roughness and metallic in one texture. @pre They are of one size.
+  GLuint Paired(const std::shared_ptr<const Texture>& normal, const Texture& finish);
   GLuint Prefiltered(const std::shared_ptr<const EnvironmentMap>& map);
-  GLuint SamplerOf(Sampling sampling);
+  /// `between_levels` blends two mip levels, at twice the cost of reading the nearest.
+  GLuint SamplerOf(Sampling sampling, bool between_levels);
 
   /// Frees the copies of assets that no longer exist.
   void Sweep();
@@ -56,8 +59,9 @@ class AssetCache {
   DerivedCache<Mesh, MeshBuffers> shaded_;
   DerivedCache<Mesh, MeshBuffers> welded_;
   DerivedCache<Texture, gl::Texture> textures_;
+  DerivedCache<Texture, std::map<uint64_t, gl::Texture>> pairs_;  // By the key of the finish.
   DerivedCache<EnvironmentMap, gl::Texture> prefiltered_;
-  std::map<Sampling, gl::Sampler> samplers_;
+  std::map<std::pair<Sampling, bool>, gl::Sampler> samplers_;
 };
 
 }  // namespace farlight::raster

@@ -13,9 +13,12 @@ BlendPass::BlendPass(Workspace& workspace, const Frustum& frustum,
   layers_ = workspace.targets.Acquire(frustum.size, GL_R32UI, BLEND_LAYERS);
   glClearTexSubImage(layers_->name(), 0, rect_.x, rect_.y, 0, rect_.width, rect_.height,
                      BLEND_LAYERS, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-  const gl::RenderPass pass(State());
+  gl::PassState state = State();
+  state.colors = {gbuffer.surface->name()};
+  state.bitwise_or = true;
+  const gl::RenderPass pass(state);
   glBindImageTexture(0, layers_->name(), 0, GL_TRUE, 0, GL_READ_WRITE, GL_R32UI);
-  draws_.Draw(workspace, "renderer/raster/shaders/blend_layers.frag", "");
+  draws_.Draw(workspace, "blend_layers.frag", "");
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
@@ -40,16 +43,14 @@ void BlendPass::Composite(const std::string& lighting, const gl::Target& radianc
     pass.Clear(0, {0, 0, 0, 0});
     pass.Clear(1, {1, 1, 1, 1});
     glBindTextureUnit(UNIT_BLEND_LAYERS, layers_->name());
-    draws_.Draw(workspace_, "renderer/raster/shaders/blend_shade.frag", lighting);
+    draws_.Draw(workspace_, "blend_shade.frag", lighting);
   }
-  workspace_.SetUniforms(BLOCK_COMPOSITE, rect_);
+  const gl::RenderPass pass({.viewport = rect_,
+                             .colors = {radiance.name()},
+                             .blends = {{GL_ONE, GL_ONE_MINUS_SRC_ALPHA}}});
   glBindTextureUnit(UNIT_BLEND_SUM, sum->name());
   glBindTextureUnit(UNIT_BLEND_CLEAR, clear->name());
-  glBindImageTexture(0, radiance.name(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
-  glBindImageTexture(1, gbuffer_.surface->name(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32UI);
-  workspace_.programs.UseCompute("renderer/raster/shaders/blend_composite.comp", "");
-  glDispatchCompute((rect_.width + 15) / 16, (rect_.height + 15) / 16, 1);
-  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+  workspace_.DrawFullScreen("full_screen.vert", "blend_composite.frag", "");
 }
 
 }  // namespace farlight::raster

@@ -16,11 +16,12 @@ namespace farlight::raster {
 /// are; only the mix of colours behind the listed ones is an average.
 class BlendPass {
  public:
-  /// Does the first draw. @pre `blended` is not empty.
+  /// Does the first draw, and marks the surfaces in the G-buffer for edge smoothing.
+  /// @pre `blended` is not empty.
   BlendPass(Workspace& workspace, const Frustum& frustum, std::span<const Drawable* const> blended,
             const GBuffer& gbuffer, double tolerance_px);
 
-  /// Lays the surfaces over `radiance`, and marks them in the G-buffer for edge smoothing.
+  /// Lays the surfaces over `radiance`.
   /// `lighting` is what SetUpLighting has just returned.
   void Composite(const std::string& lighting, const gl::Target& radiance) const;
 

@@ -50,21 +50,27 @@ std::string Defines(const Features& features) {
          Define("OCCLUSION_UV", features.uv_sets[kOcclusion]) +
          Define("EMISSIVE_UV", features.uv_sets[kEmissive]) +
          Define("VERTEX_COLORS", features.vertex_colors) + Define("UNLIT", features.unlit) +
-         Define("CUTOUT", features.cutout);
+         Define("CUTOUT", features.cutout) + Define("PAIRED", features.paired);
 }
 
 void BindTextures(const Material& material, const Features& features, AssetCache& assets) {
   for (int slot = 0; slot < kTextureSlots; ++slot) {
-    if (features.uv_sets[slot] < 0) continue;
-    glBindTextureUnit(slot, assets.TextureOf(material.textures[slot].texture));
-    glBindSampler(slot, assets.SamplerOf(material.textures[slot].sampling));
+    if (features.uv_sets[slot] < 0 || (features.paired && slot == kMetallicRoughness)) continue;
+    const auto& texture = material.textures[slot].texture;
+    glBindTextureUnit(slot,
+                      features.paired && slot == kNormal
+                          ? assets.Paired(texture, *material.textures[kMetallicRoughness].texture)
+                          : assets.TextureOf(texture));
+    // The seam between two mip levels would show in colour, but is lost in bumps and roughness.
+    glBindSampler(slot, assets.SamplerOf(material.textures[slot].sampling,
+                                         texture->format == TexelFormat::kSrgb8));
   }
 }
 
 }  // namespace
 
 DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables,
-                   Purpose purpose, double tolerance_px)
+                   Purpose purpose, double tolerance_px, const std::optional<gl::Rect>& scissor)
     : clip_from_view_(frustum.ClipFromView().cast<float>()) {
   struct Item {
     std::tuple<uint64_t, const Lod*, bool, bool> batch;  // Style, level, culling, mirroring.
@@ -101,6 +107,7 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
            std::tuple(batch_of(b), b.depth, b.drawable);
   });
 
+  const Culler wanted(scissor ? frustum.Cropped(*scissor) : frustum);
   instances_.reserve(items.size());
   for (size_t i = 0; i < items.size(); ++i) {
     const Item& item = items[i];
@@ -108,14 +115,16 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
       const auto [key, lod, cull, mirrored] = item.batch;
       const bool welded = purpose != Purpose::kShading && !item.style->features.cutout;
       batches_.push_back({item.drawable->surface, item.style->features, *lod, cull, mirrored,
-                          welded, static_cast<uint32_t>(i), 0, item.depth});
+                          welded, static_cast<uint32_t>(instances_.size()), 0, item.depth});
     }
+    if (scissor && !wanted.MayShow(*item.drawable)) continue;
     ++batches_.back().instance_count;
     Instance& instance = instances_.emplace_back(item.drawable->styles->instance);
     // In double until the view's position has cancelled, so far from the origin is as good as near.
     Eigen::Matrix<float, 3, 4, Eigen::RowMajor>::Map(instance.view_from_mesh.data()) =
         (frustum.view_from_world * item.drawable->world_from_mesh).affine().cast<float>();
   }
+  std::erase_if(batches_, [](const Batch& batch) { return batch.instance_count == 0; });
   std::stable_sort(batches_.begin(), batches_.end(),
                    [](const Batch& a, const Batch& b) { return a.depth < b.depth; });
 }
@@ -130,8 +139,7 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment, const std::
   std::optional<Features> current;
   for (const Batch& batch : batches_) {
     if (current != batch.features) {
-      workspace.programs.UseGraphics("renderer/raster/shaders/surface.vert", fragment,
-                                     defines + Defines(batch.features));
+      workspace.programs.UseGraphics("surface.vert", fragment, defines + Defines(batch.features));
       current = batch.features;
     }
     BindTextures(batch.surface->material, batch.features, workspace.assets);

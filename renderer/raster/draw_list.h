@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,9 +28,11 @@ struct DrawParameters {
 /// The order follows from the arguments alone.
 class DrawList {
  public:
-  /// Meshes may stray by `tolerance_px` from their true shape.
+  /// Meshes may stray by `tolerance_px` from their true shape. Surfaces that lie outside `scissor`
+  /// are left out, and the rest keep the order that they would have had, so ties in depth end
+  /// alike.
   DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables, Purpose purpose,
-           double tolerance_px);
+           double tolerance_px, const std::optional<gl::Rect>& scissor = {});
 
   /// Draws into the current pass, with surface.vert and this fragment shader.
   void Draw(Workspace& workspace, std::string_view fragment, const std::string& defines,

@@ -26,6 +26,11 @@ Features ShadedFeatures(const Surface& surface) {
     const TextureUse& use = material.textures[slot];
     if (use.texture) features.uv_sets[slot] = static_cast<int8_t>(use.sampling.uv_set);
   }
+  const TextureUse& normal = material.textures[kNormal];
+  const TextureUse& finish = material.textures[kMetallicRoughness];
+  features.paired = !features.unlit && normal.texture && finish.texture &&
+                    normal.texture->size == finish.texture->size &&
+                    normal.sampling == finish.sampling;
   return features;
 }
 

@@ -15,6 +15,7 @@ struct Features {
   bool vertex_colors = false;
   bool unlit = false;
   bool cutout = false;
+  bool paired = false;  ///< One read serves the normal and the metallic-roughness textures.
 
   bool operator==(const Features&) const = default;
 };

@@ -77,17 +77,22 @@ Frustum CameraFrustum(const Camera& camera, const Eigen::Isometry3d& world_from_
           camera.size};
 }
 
+Culler::Culler(const Frustum& frustum) : planes_(frustum.Planes()) {
+  for (Vector4d& plane : planes_) plane = frustum.view_from_world.matrix().transpose() * plane;
+}
+
+bool Culler::MayShow(const Drawable& drawable) const {
+  return std::none_of(planes_.begin(), planes_.end(), [&](const Vector4d& plane) {
+    const double outside = -plane.head<3>().dot(drawable.centre) - plane[3];
+    return outside > 0 && (outside > drawable.radius || outside > Reach(drawable, plane.head<3>()));
+  });
+}
+
 std::vector<const Drawable*> Cull(const Frustum& frustum, std::span<const Drawable> drawables) {
-  std::array<Vector4d, 6> planes = frustum.Planes();
-  for (Vector4d& plane : planes) plane = frustum.view_from_world.matrix().transpose() * plane;
+  const Culler culler(frustum);
   std::vector<const Drawable*> visible;
   for (const Drawable& drawable : drawables) {
-    const auto excludes = [&](const Vector4d& plane) {
-      const double outside = -plane.head<3>().dot(drawable.centre) - plane[3];
-      return outside > 0 &&
-             (outside > drawable.radius || outside > Reach(drawable, plane.head<3>()));
-    };
-    if (std::none_of(planes.begin(), planes.end(), excludes)) visible.push_back(&drawable);
+    if (culler.MayShow(drawable)) visible.push_back(&drawable);
   }
   return visible;
 }
@@ -100,6 +105,7 @@ std::pair<double, double> DepthRange(const Frustum& frustum, const Drawable& dra
 }
 
 gl::Rect Footprint(const Frustum& frustum, std::span<const Drawable* const> drawables) {
+  if (drawables.empty()) return {};
   Eigen::AlignedBox2d covered;
   for (const Drawable* drawable : drawables) {
     const Eigen::AffineCompact3d view_from_mesh =

@@ -37,7 +37,18 @@ struct Frustum {
 
 Frustum CameraFrustum(const Camera& camera, const Eigen::Isometry3d& world_from_camera);
 
-/// Returns those whose bounds may reach into the frustum, in their order.
+class Culler {
+ public:
+  explicit Culler(const Frustum& frustum);
+
+  /// Whether its bounds may reach into the frustum.
+  bool MayShow(const Drawable& drawable) const;
+
+ private:
+  std::array<Eigen::Vector4d, 6> planes_;  // In the world.
+};
+
+/// Returns those that may show, in their order.
 std::vector<const Drawable*> Cull(const Frustum& frustum, std::span<const Drawable> drawables);
 
 /// The least and greatest z of its bounds, in the view's frame.

@@ -4,21 +4,26 @@
 
 namespace farlight::raster {
 
-GBuffer DrawGeometry(Workspace& workspace, const Frustum& frustum,
-                     std::span<const Drawable* const> opaque, double tolerance_px, bool glows) {
-  const Extent size = frustum.size;
-  GBuffer gbuffer{workspace.targets.Acquire(size, GL_RGBA32UI),
-                  glows ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr,
-                  workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F)};
-  gl::PassState state{.viewport = {0, 0, size.width, size.height},
-                      .colors = {gbuffer.surface->name()},
-                      .depth = gbuffer.depth->name()};
-  if (glows) state.colors.push_back(gbuffer.emission->name());
+GBuffer DrawGeometry(Workspace& workspace, const GeometryInputs& inputs, GBuffer gbuffer,
+                     std::span<const Drawable> moved) {
+  const Extent size = inputs.frustum.size;
+  gl::PassState state{.viewport = {0, 0, size.width, size.height}};
+  if (gbuffer.surface) {
+    state.scissor = Footprint(inputs.frustum, Cull(inputs.frustum, moved));
+    if (state.scissor->empty()) return gbuffer;
+  } else {
+    gbuffer = {workspace.targets.Acquire(size, GL_RGBA32UI),
+               inputs.glows ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr,
+               workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F)};
+  }
+  state.colors = {gbuffer.surface->name()};
+  if (inputs.glows) state.colors.push_back(gbuffer.emission->name());
+  state.depth = gbuffer.depth->name();
   const gl::RenderPass pass(state);
   pass.ClearDepth();
   pass.ClearInteger(0);
-  DrawList(frustum, opaque, Purpose::kShading, tolerance_px)
-      .Draw(workspace, "renderer/raster/shaders/geometry.frag", Define("EMISSION", glows));
+  DrawList(inputs.frustum, inputs.opaque, Purpose::kShading, inputs.tolerance_px, state.scissor)
+      .Draw(workspace, "geometry.frag", Define("EMISSION", inputs.glows));
   return gbuffer;
 }
 

@@ -13,8 +13,16 @@ struct GBuffer {
   gl::PooledTarget depth;
 };
 
-/// Records the nearest opaque surface in each pixel.
-GBuffer DrawGeometry(Workspace& workspace, const Frustum& frustum,
-                     std::span<const Drawable* const> opaque, double tolerance_px, bool glows);
+struct GeometryInputs {
+  const Frustum& frustum;
+  std::span<const Drawable* const> opaque;
+  double tolerance_px;
+  bool glows;
+};
+
+/// Records the nearest opaque surface in each pixel. If `gbuffer` holds an earlier frame of this
+/// view, only the pixels that `moved` may cover are drawn again.
+GBuffer DrawGeometry(Workspace& workspace, const GeometryInputs& inputs, GBuffer gbuffer,
+                     std::span<const Drawable> moved);
 
 }  // namespace farlight::raster

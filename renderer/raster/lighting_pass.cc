@@ -8,11 +8,22 @@ gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
   gl::PooledTarget radiance = workspace.targets.Acquire(size, GL_RGBA32F);
   glBindTextureUnit(UNIT_GBUFFER, gbuffer.surface->name());
   if (gbuffer.emission) glBindTextureUnit(UNIT_EMISSION, gbuffer.emission->name());
-  glBindImageTexture(0, radiance->name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32F);
-  workspace.programs.UseCompute("renderer/raster/shaders/lighting.comp",
-                                lighting + Define("EMISSION", gbuffer.emission != nullptr));
-  glDispatchCompute((size.width + 15) / 16, (size.height + 15) / 16, 1);
-  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+  const std::string defines = lighting + Define("EMISSION", gbuffer.emission != nullptr);
+  if (workspace.lights_in_compute) {
+    glBindImageTexture(0, radiance->name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32F);
+    workspace.programs.UseCompute("lighting.comp", defines);
+    glDispatchCompute((size.width + 15) / 16, (size.height + 15) / 16, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    return radiance;
+  }
+  const gl::RenderPass pass({.viewport = {0, 0, size.width, size.height},
+                             .colors = {radiance->name()},
+                             .depth = gbuffer.depth->name(),
+                             .depth_test = GL_LESS,
+                             .depth_write = false});
+  workspace.DrawFullScreen("lighting.vert", "lighting.frag", defines);
+  glDepthFunc(GL_GEQUAL);
+  workspace.DrawFullScreen("lighting.vert", "sky.frag", defines);
   return radiance;
 }
 
@@ -21,7 +32,7 @@ void AddRadiance(Workspace& workspace, const gl::Target& more, const gl::Target&
                              .colors = {total.name()},
                              .blends = {{GL_ONE, GL_ONE, GL_ZERO, GL_ONE}}});
   glBindTextureUnit(UNIT_RADIANCE, more.name());
-  workspace.DrawFullScreen("renderer/raster/shaders/copy.frag", "");
+  workspace.DrawFullScreen("full_screen.vert", "copy.frag", "");
 }
 
 }  // namespace farlight::raster

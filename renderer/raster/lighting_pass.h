@@ -8,6 +8,10 @@ namespace farlight::raster {
 
 /// Returns radiance, with coverage in alpha: 0 where the background shows.
 /// `lighting` is what SetUpLighting has just returned.
+///
+/// The same GLSL runs in one of two ways. A GPU takes it as a compute shader, because data-centre
+/// cards have few graphics units. llvmpipe takes it as fragment shaders: it stores images one lane
+/// at a time and runs both sides of a branch, but its depth test really skips the sky.
 gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
                               const std::string& lighting);
 

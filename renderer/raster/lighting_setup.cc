@@ -11,52 +11,46 @@ namespace {
 
 using Eigen::Vector3d;
 using Eigen::Vector4f;
-using Rotation = Eigen::Matrix<float, 4, 3>;  // A mat3 in the std140 layout.
 
-// uniforms.glsl says what each field holds.
+// lighting_block.glsl says what each field holds.
 struct LightBlock {
   Vector4f position;
-  Vector4f toward;
+  Vector4f axis_x;
+  Vector4f axis_z;
   Vector4f color;
   Vector4f attenuation;
-  Rotation light_from_view;
-  Vector4f shadow;
-  std::array<Vector4f, MAX_MAPS> maps;
 };
 
 struct LightingBlock {
   Vector4f ray;
+  std::array<Vector4f, 3> environment;
   Vector4f ambient;
-  Vector4f environment;
   Vector4f sky;
-  Rotation environment_from_view;
   std::array<LightBlock, MAX_LIGHTS> lights;
+  std::array<std::array<Vector4f, MAX_MAPS>, MAX_LIGHTS> maps;
 };
 
 Vector4f Pack(const Vector3d& xyz, double w) {
   return Eigen::Vector4d(xyz.x(), xyz.y(), xyz.z(), w).cast<float>();
 }
 
-Rotation Pack(const Eigen::Matrix3d& rotation) {
-  Rotation packed = Rotation::Zero();
-  packed.topRows<3>() = rotation.cast<float>();
-  return packed;
+std::array<Vector4f, 3> PackRows(const Eigen::Matrix3d& rows, const Vector3d& w) {
+  return {Pack(rows.row(0), w[0]), Pack(rows.row(1), w[1]), Pack(rows.row(2), w[2])};
 }
 
-void PackShadow(const LightLayout& layout, const std::vector<int>& layers,
-                const Eigen::Isometry3d& world_from_view, LightBlock& block) {
-  const Frustum& first = layout.maps.front();
-  const double width = first.window.sizes().x();
-  block.shadow = Eigen::Vector4d(1 / width, width / first.size.width, 0.5 / first.size.width,
-                                 first.perspective ? first.near : 1 / layout.first_reach)
-                     .cast<float>();
-  block.maps.fill(Vector4f::Zero());
+std::array<Vector4f, MAX_MAPS> PackMaps(const LightLayout& layout, const std::vector<int>& layers,
+                                        const Frustum& frustum) {
+  const Vector3d camera = frustum.view_from_world.inverse().translation();
+  std::array<Vector4f, MAX_MAPS> packed;
+  packed.fill(Vector4f::Zero());
   for (size_t i = 0; i < layout.maps.size(); ++i) {
     const Frustum& map = layout.maps[i];
-    const Vector3d eye =
-        map.view_from_world * world_from_view.translation() / map.window.sizes().x();
-    block.maps[i] = Pack({0.5 + eye.x(), 0.5 + eye.y(), 0.5 - eye.z() / CASCADE_DEPTH}, layers[i]);
+    Vector3d eye = map.view_from_world * camera;
+    eye.head<2>() *= map.Resolution();
+    eye.z() = (map.far - eye.z()) / (map.far - map.near);
+    packed.at(i) = Pack(eye, layers[i]);
   }
+  return packed;
 }
 
 LightBlock PackLight(const LightLayout& layout, const std::vector<int>& layers,
@@ -67,12 +61,15 @@ LightBlock PackLight(const LightLayout& layout, const std::vector<int>& layers,
   const bool cone = light.kind == LightKind::kSpot && light.cone_rad < std::numbers::pi;
   const shading::vec2 edge =
       cone ? shading::ConeEdge(static_cast<float>(light.cone_rad)) : shading::vec2(0, 1);
-  LightBlock block{Pack(view_from_light.translation(), edge.x),
-                   Pack(-view_from_light.linear().col(2), edge.y),
-                   Pack(light.color * light.intensity, 0), Pack(light.attenuation, 0),
-                   Pack(view_from_light.linear().transpose())};
-  if (!layout.maps.empty()) PackShadow(layout, layers, frustum.view_from_world.inverse(), block);
-  return block;
+  const Frustum* map = layout.maps.empty() ? nullptr : &layout.maps.front();
+  const bool cascades = layout.shadow == SHADOW_CASCADES;
+  return {Pack(view_from_light.translation(), edge.x),
+          Pack(view_from_light.linear().col(0), map != nullptr ? map->Resolution() : 0),
+          Pack(view_from_light.linear().col(2), edge.y),
+          Pack(light.color * light.intensity, map != nullptr ? layers.front() : 0),
+          Pack(cascades ? Vector3d(1 / layout.first_reach, layout.maps.front().size.width, 0)
+                        : light.attenuation,
+               0)};
 }
 
 // Sets all but the lights. Returns whether there is a map to light with, and one to show.
@@ -94,10 +91,9 @@ std::pair<bool, bool> SetUpSurroundings(Workspace& workspace, const LightingInpu
   const double texels_per_pixel = sky.size.height / std::numbers::pi / inputs.frustum.Resolution();
   const double level =
       std::clamp(std::floor(std::log2(texels_per_pixel)), 0.0, MipCount(sky.size) - 1.0);
-  block.environment = Pack(tint, 0);
-  block.environment_from_view =
-      Pack(Eigen::AngleAxisd(-environment.rotation_rad, Vector3d::UnitZ()) *
-           inputs.frustum.view_from_world.linear().transpose());
+  block.environment = PackRows(Eigen::AngleAxisd(-environment.rotation_rad, Vector3d::UnitZ()) *
+                                   inputs.frustum.view_from_world.linear().transpose(),
+                               tint);
   glBindTextureUnit(UNIT_PREFILTERED, workspace.assets.Prefiltered(environment.map));
   if (environment.skybox) {
     const GLuint texture = workspace.assets.TextureOf(environment.map->sky);
@@ -114,7 +110,7 @@ std::string SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   const Frustum& frustum = inputs.frustum;
   const Eigen::Vector2d step = frustum.window.sizes().cwiseQuotient(
       Eigen::Vector2d(frustum.size.width, frustum.size.height));
-  LightingBlock block{Vector4f::Zero(), Vector4f::Zero(), Vector4f::Zero(), Vector4f::Zero()};
+  LightingBlock block{.ambient = Vector4f::Zero(), .sky = Vector4f::Zero()};
   block.ray << step.cast<float>(), frustum.window.min().cast<float>();
   const auto [map, sky] =
       inputs.first_group ? SetUpSurroundings(workspace, inputs, block) : std::pair(false, false);
@@ -123,6 +119,10 @@ std::string SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   for (size_t i = 0; i < inputs.lights.size(); ++i) {
     const LightLayout& layout = inputs.lights[i];
     block.lights.at(i) = PackLight(layout, inputs.shadows.layers[i], frustum);
+    block.maps.at(i) = PackMaps(layout, inputs.shadows.layers[i], frustum);
+    if (layout.shadow == SHADOW_SPOT || layout.shadow == SHADOW_CUBE) {
+      block.ambient.w() = static_cast<float>(layout.maps.front().size.width);
+    }
     each_light += fmt::format(" X({}, {}, {})", i, layout.light.kind == LightKind::kDirectional,
                               layout.shadow);
   }
@@ -130,9 +130,11 @@ std::string SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   glBindTextureUnit(UNIT_ALBEDO_TABLE, workspace.albedo_table.name());
   glBindTextureUnit(UNIT_LAMP_SHADOWS, inputs.shadows.lamp_maps);
   glBindTextureUnit(UNIT_CASCADES, inputs.shadows.cascades);
+  const ShadowCounts casters = CountShadows(*inputs.snapshot.contents);
   return each_light + "\n" + Define("FIRST_GROUP", inputs.first_group) +
          Define("ENVIRONMENT_MAP", map) + Define("SKY_MAP", sky) +
-         Define("WIDE_SHADOW_FILTER", inputs.quality.wide_shadow_filter);
+         Define("SMOOTH_CASCADES", casters.directional <= inputs.quality.smooth_shadows) +
+         Define("SMOOTH_LAMP_SHADOWS", casters.lamps <= inputs.quality.smooth_shadows);
 }
 
 }  // namespace farlight::raster

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "renderer/scene/description.h"
 
 namespace farlight::raster {
@@ -10,13 +12,15 @@ struct QualityLevel {
   bool smooth_edges;         ///< Filters the silhouettes of a frame with one sample a pixel.
   double mesh_tolerance_px;  ///< In samples.
   double shadow_scale;       ///< Multiplies the side of each shadow map.
-  bool wide_shadow_filter;   ///< 3 by 3 texels, not 2 by 2.
+  /// Shadows are filtered over 3 by 3 texels, not 2 by 2, while at most this many lights of their
+  /// kind (directional or not) cast them. With more, each edge is too faint to show its texels.
+  int smooth_shadows;
 };
 
 constexpr QualityLevel LevelOf(Quality quality) {
-  if (quality == Quality::kFast) return {1, false, 1, 0.5, false};
-  if (quality == Quality::kHigh) return {3, false, 0.25, 2, true};
-  return {1, true, 0.25, 1, true};
+  if (quality == Quality::kFast) return {1, false, 1, 0.5, 0};
+  if (quality == Quality::kHigh) return {3, false, 0.25, 2, std::numeric_limits<int>::max()};
+  return {1, true, 0.25, 1, 3};
 }
 
 }  // namespace farlight::raster

@@ -14,14 +14,14 @@ constexpr double kCreaseSlope = 0.5;
 
 struct ResolveBlock {
   Eigen::Vector4f background;
-  Eigen::Vector4f background_srgb;
+  Eigen::Vector2f size;
   float exposure;
   float crease;
 };
 
 }  // namespace
 
-ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const GBuffer& gbuffer,
+ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::Target& gbuffer,
                        const gl::Target& samples, const View& view) {
   const QualityLevel quality = LevelOf(view.settings.quality);
   const Extent size{samples.size.width / quality.supersampling,
@@ -36,29 +36,32 @@ ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const GBuff
                                    .cast<float>();
   workspace.SetUniforms(
       BLOCK_RESOLVE,
-      ResolveBlock{srgb.unaryExpr([](float x) { return shading::LinearFromSrgb(x); }), srgb,
+      ResolveBlock{srgb.unaryExpr([](float x) { return shading::LinearFromSrgb(x); }),
+                   Eigen::Vector2i(size.width, size.height).cast<float>(),
                    static_cast<float>(view.settings.exposure),
                    static_cast<float>(std::max(kCreaseSlope / frustum.Resolution(), 1e-4))});
   glBindTextureUnit(UNIT_RADIANCE, samples.name());
-  glBindTextureUnit(UNIT_GBUFFER, gbuffer.surface->name());
+  glBindTextureUnit(UNIT_GBUFFER, gbuffer.name());
   const std::string defines = Define("RADIANCE", images.radiance != nullptr) +
                               Define("SUPERSAMPLING", quality.supersampling) +
                               Define("FIND_EDGES", quality.smooth_edges) + "#define TONE_MAP " +
                               kToneMaps.at(static_cast<size_t>(view.settings.tone_map)) + "\n";
 
+  const gl::PooledTarget edges =
+      quality.smooth_edges ? workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F) : nullptr;
   gl::PassState state{.viewport = {0, 0, size.width, size.height},
                       .colors = {images.color->name()},
-                      .depth = quality.smooth_edges ? gbuffer.depth->name() : 0,
+                      .depth = edges ? edges->name() : 0,
                       .depth_test = GL_ALWAYS};
   if (images.radiance) state.colors.push_back(images.radiance->name());
   const gl::RenderPass pass(state);
-  workspace.DrawFullScreen("renderer/raster/shaders/resolve.frag", defines);
+  workspace.DrawFullScreen("resolve.vert", "resolve.frag", defines);
   if (quality.smooth_edges) {
     // The first draw marked edges in depth. The early depth test skips all other pixels, which a
     // branch would not do on llvmpipe.
-    glDepthFunc(GL_GREATER);
+    glDepthFunc(GL_LESS);
     glDepthMask(GL_FALSE);
-    workspace.DrawFullScreen("renderer/raster/shaders/smooth_edges.frag", defines);
+    workspace.DrawFullScreen("resolve.vert", "smooth_edges.frag", defines);
   }
   return images;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "renderer/raster/geometry_pass.h"
+#include "renderer/raster/frustum.h"
+#include "renderer/raster/workspace.h"
 #include "renderer/scene/engine.h"
 
 namespace farlight::raster {
@@ -11,8 +12,8 @@ struct ResolvedImages {
 };
 
 /// Anti-aliases radiance, then exposes and tone maps it over the background, so that the two
-/// outputs agree in every pixel. The G-buffer's depth is used up.
-ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const GBuffer& gbuffer,
+/// outputs agree in every pixel.
+ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::Target& gbuffer,
                        const gl::Target& samples, const View& view);
 
 }  // namespace farlight::raster

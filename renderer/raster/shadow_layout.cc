@@ -12,7 +12,6 @@ namespace {
 using Eigen::Vector2d;
 using Eigen::Vector3d;
 
-constexpr double kLampNear = 1e-3;
 constexpr double kLampFar = 1e30;
 // Wider spots use a cube.
 constexpr double kWidestSpotMap = 60.5 * std::numbers::pi / 180;
@@ -161,7 +160,7 @@ void AddLampMaps(const Frustum& view, double farthest, int side, LightLayout& la
         Eigen::RowVector3d::Unit((axis + 2) % 3), sign * Eigen::RowVector3d::Unit(axis);
     layout.maps.push_back({face_from_light * layout.world_from_light.inverse(),
                            {Vector2d::Constant(-half), Vector2d::Constant(half)},
-                           kLampNear,
+                           LAMP_NEAR,
                            kLampFar,
                            {side, side}});
     // The -z face starts 125.3 degrees from the axis.
@@ -171,14 +170,7 @@ void AddLampMaps(const Frustum& view, double farthest, int side, LightLayout& la
 }
 
 // Maps shrink as they grow many, to keep their memory and time in bounds.
-int LampMapSide(const Contents& contents) {
-  int maps = 0;
-  for (const auto& [light, node] : contents.lamps) {
-    const bool local = light.kind == LightKind::kPoint || light.kind == LightKind::kSpot;
-    if (local && light.cast_shadows) maps += UsesCube(light) ? 6 : 1;
-  }
-  return maps <= 32 ? 1024 : maps <= 128 ? 512 : 256;
-}
+int LampMapSide(int maps) { return maps <= 32 ? 1024 : maps <= 128 ? 512 : 256; }
 
 // About a texel for each pixel at the far end of a cascade.
 int CascadeSide(Extent image) {
@@ -188,6 +180,16 @@ int CascadeSide(Extent image) {
 
 }  // namespace
 
+ShadowCounts CountShadows(const Contents& contents) {
+  ShadowCounts counts;
+  for (const auto& [light, node] : contents.lamps) {
+    if (!light.cast_shadows || light.kind == LightKind::kAmbient) continue;
+    ++(light.kind == LightKind::kDirectional ? counts.directional : counts.lamps);
+    if (light.kind != LightKind::kDirectional) counts.lamp_maps += UsesCube(light) ? 6 : 1;
+  }
+  return counts;
+}
+
 std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Frustum& view,
                                       std::span<const Drawable* const> visible,
                                       const QualityLevel& quality) {
@@ -196,7 +198,7 @@ std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Frustum& v
     return {{{.intensity = std::numbers::pi}, view.view_from_world.inverse()}};
   }
   const auto scaled = [&](int side) { return static_cast<int>(side * quality.shadow_scale); };
-  const int lamp_side = scaled(LampMapSide(*snapshot.contents));
+  const int lamp_side = scaled(LampMapSide(CountShadows(*snapshot.contents).lamp_maps));
   std::optional<std::pair<double, double>> depths;
   std::vector<LightLayout> layouts;
   for (const auto& [light, node] : snapshot.contents->lamps) {

@@ -22,6 +22,15 @@ struct LightLayout {
   double first_reach = 0;  ///< The camera's z up to which the first cascade serves.
 };
 
+/// Of the lights that cast shadows.
+struct ShadowCounts {
+  int directional = 0;
+  int lamps = 0;  ///< Points and spots.
+  int lamp_maps = 0;
+};
+
+ShadowCounts CountShadows(const Contents& contents);
+
 /// Lays out every light but the ambient ones, sorted so that those of one kind come together.
 /// With no light and no environment there is a headlamp.
 ///

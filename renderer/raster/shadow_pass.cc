@@ -63,7 +63,7 @@ void Draw(Workspace& workspace, const Frustum& frustum, std::span<const Drawable
                              .slope_bias = kSlopeBiasTexels});
   if (clear) pass.ClearDepth();
   DrawList(frustum, casters, Purpose::kShadow, kToleranceTexels)
-      .Draw(workspace, "renderer/raster/shaders/shadow.frag", "", {.blend_cutoff = 0.5f});
+      .Draw(workspace, "shadow.frag", "", {.blend_cutoff = 0.5f});
 }
 
 void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const gl::Rect& rect,
@@ -86,10 +86,8 @@ void ShadowMaps::Grow(Pool& pool, int side) {
   // With many maps, growing by a share keeps the copying in proportion.
   const size_t layers =
       std::max(pool.slots.size(), std::min(pool.layers + pool.layers / 4, kPoolLayers));
-  gl::Texture texture =
-      gl::MakeTexture({side, side}, GL_DEPTH_COMPONENT32F, 1, static_cast<int>(layers));
-  glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-  glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+  gl::Texture texture = gl::MakeTexture(GL_TEXTURE_2D_ARRAY, {side, side}, GL_DEPTH_COMPONENT32F,
+                                        static_cast<int>(layers));
   Copy(pool.texture.name(), 0, texture.name(), 0, {0, 0, side, side},
        static_cast<int>(pool.layers));
   pool.texture = std::move(texture);

@@ -38,18 +38,20 @@ void DescribeVertices(GLuint array, bool shaded) {
 
 }  // namespace
 
-Workspace::Workspace() : programs(EmbeddedShaders()) {
-  constexpr int kSide = shading::kAlbedoTableSize;
-  albedo_table = gl::MakeTexture({kSide, kSide}, GL_RGBA32F);
-  glTextureSubImage2D(albedo_table.name(), 0, 0, 0, kSide, kSide, GL_RGBA, GL_FLOAT,
+Workspace::Workspace(bool compute)
+    : lights_in_compute(compute), programs(EmbeddedShaders(), "renderer/raster/shaders/") {
+  constexpr Extent kSize{shading::kAlbedoTableWidth, shading::kAlbedoTableHeight};
+  albedo_table = gl::MakeTexture(GL_TEXTURE_RECTANGLE, kSize, GL_RGBA32F);
+  glTextureSubImage2D(albedo_table.name(), 0, 0, 0, kSize.width, kSize.height, GL_RGBA, GL_FLOAT,
                       shading::TabulateAlbedo().data());
   for (gl::Buffer& block : blocks) block = gl::Create<gl::Buffer>(glCreateBuffers);
   DescribeVertices(shaded_vertices.name(), true);
   DescribeVertices(welded_vertices.name(), false);
 }
 
-void Workspace::DrawFullScreen(std::string_view fragment, const std::string& defines) {
-  programs.UseGraphics("renderer/raster/shaders/full_screen.vert", fragment, defines);
+void Workspace::DrawFullScreen(std::string_view vertex, std::string_view fragment,
+                               const std::string& defines) {
+  programs.UseGraphics(vertex, fragment, defines);
   glBindVertexArray(no_vertices.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -15,7 +15,7 @@ namespace farlight::raster {
 /// The device objects that all passes share. Nothing in it carries over into a later frame's
 /// pixels.
 struct Workspace {
-  Workspace();
+  explicit Workspace(bool compute);
 
   /// Gives a uniform block new contents, without waiting for draws that use the old.
   template <typename Block>
@@ -24,9 +24,11 @@ struct Workspace {
     glBindBufferBase(GL_UNIFORM_BUFFER, binding, blocks[binding].name());
   }
 
-  /// Runs a fragment shader over the current pass's viewport, at a depth of one half.
-  void DrawFullScreen(std::string_view fragment, const std::string& defines);
+  /// Draws the one triangle of full_screen.glsl.
+  void DrawFullScreen(std::string_view vertex, std::string_view fragment,
+                      const std::string& defines);
 
+  bool lights_in_compute;
   gl::Programs programs;
   gl::TargetPool targets;
   AssetCache assets;

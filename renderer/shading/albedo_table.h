@@ -6,10 +6,10 @@
 
 namespace farlight::shading {
 
-inline constexpr int kAlbedoTableSize = 64;
+inline constexpr int kAlbedoTableWidth = static_cast<int>(kAlbedoTableSteps.x) + 1;
+inline constexpr int kAlbedoTableHeight = static_cast<int>(kAlbedoTableSteps.y) + 1;
 
-/// Integrates the single lobe. With last = kAlbedoTableSize - 1, the entry at row y and column x
-/// is for a roughness of y / last and a cosine of x / last.
+/// Integrates the single lobe. Cosine runs from 0 to 1 along each row, and roughness down the rows.
 std::vector<LobeAlbedo> TabulateAlbedo();
 
 }  // namespace farlight::shading

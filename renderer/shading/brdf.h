@@ -33,6 +33,9 @@ struct LobeAlbedo {
   float mean_dielectric;
 };
 
+// The table's steps of cosine and of roughness are so fine that the nearest entry will do.
+SHADING_CONST vec2 kAlbedoTableSteps = vec2(250.0f, 200.0f);
+
 // All of the BRDF that does not depend on the light.
 struct Brdf {
   float alpha2;

@@ -7,8 +7,13 @@ SHADING_BEGIN
 
 SHADING_FN float Luminance(vec3 color) { return dot(color, vec3(0.2126f, 0.7152f, 0.0722f)); }
 
+// For x up to 1. The quotient is a minimax fit of 1.055 x^(1/2.4) - 0.055, within 0.005 of an
+// 8-bit level and much cheaper than the power.
 SHADING_FN float SrgbFromLinear(float x) {
-  return x <= 0.0031308f ? 12.92f * x : 1.055f * pow(x, 1.0f / 2.4f) - 0.055f;
+  float s = sqrt(x);
+  float curve = (-0.04714583f + 10.59239f * x + s * (1.345024f + 4.352916f * x)) /
+                (1.0f + 6.055358f * x + 9.187537f * s);
+  return x <= 0.0031308f ? 12.92f * x : curve;
 }
 
 SHADING_FN float LinearFromSrgb(float x) {

@@ -13,7 +13,7 @@
 
 SHADING_BEGIN
 using glm::abs, glm::clamp, glm::dot, glm::exp2, glm::inversesqrt, glm::log2, glm::max, glm::min;
-using glm::atan, glm::cos, glm::mix, glm::normalize, glm::pow, glm::sin, glm::sqrt, glm::step;
+using glm::cos, glm::mix, glm::normalize, glm::pow, glm::sin, glm::sqrt, glm::step;
 using glm::vec2, glm::vec3, glm::vec4;
 SHADING_END
 

@@ -2,8 +2,7 @@
 //
 // The levels are octahedral squares stacked down the left of one image. The outermost texel
 // centres lie on the octahedron's seams, so bilinear reads need no border. Level 0 is a mirror's
-// view. The last level, for a roughness of 1, is also the irradiance divided by pi, because GGX
-// is then uniform and only the cosine remains.
+// view. After the level for a roughness of 1 comes the irradiance, divided by pi.
 #pragma once
 
 #include "renderer/shading/directions.h"
@@ -11,29 +10,28 @@
 SHADING_BEGIN
 
 SHADING_CONST float kLastLevel = 7.0f;
+SHADING_CONST float kIrradianceLevel = 8.0f;
 SHADING_CONST float kPrefilteredWidth = 512.0f;
-SHADING_CONST float kPrefilteredHeight = 1120.0f;
+SHADING_CONST float kPrefilteredHeight = 1344.0f;
 
 // Levels lie closer together at low roughness, where blur changes fastest.
 SHADING_FN float LevelFromRoughness(float r) { return kLastLevel * r * (2.0f - r); }
 SHADING_FN float RoughnessFromLevel(float level) { return 1.0f - sqrt(1.0f - level / kLastLevel); }
 
-// For a whole level: 512, 256, 128, 64, 64, 32, 32, 32.
+// For a whole level: 512, 256, 128, then 64, and 128 for irradiance.
 SHADING_FN float LevelSide(float level) {
-  if (level < 2.5f) return level < 0.5f ? 512.0f : 384.0f - 128.0f * level;
-  return level < 4.5f ? 64.0f : 32.0f;
+  return max(max(512.0f - 256.0f * level, 384.0f - 128.0f * level), max(64.0f, 64.0f * level - 384.0f));
 }
 
 // The sum of the sides of the levels above.
 SHADING_FN float LevelTop(float level) {
-  return min(min(min(512.0f * level, 256.0f + 256.0f * level), 704.0f + 64.0f * level),
-             864.0f + 32.0f * level);
+  return min(min(512.0f * level, 256.0f + 256.0f * level), 704.0f + 64.0f * level);
 }
 
-// Texture coordinates of an octahedral point in a whole level.
-SHADING_FN vec2 PrefilteredUv(vec2 octahedral, float level) {
-  vec2 texel = (octahedral * 0.5f + 0.5f) * (LevelSide(level) - 1.0f) + 0.5f;
-  return vec2(texel.x / kPrefilteredWidth, (texel.y + LevelTop(level)) / kPrefilteredHeight);
+// Where an octahedral point of a whole level lies, in texels from the image's corner.
+SHADING_FN vec2 PrefilteredPoint(vec2 octahedral, float level) {
+  float half_side = 0.5f * LevelSide(level);
+  return octahedral * (half_side - 0.5f) + vec2(half_side, half_side + LevelTop(level));
 }
 
 SHADING_END

@@ -7,7 +7,7 @@ namespace {
 
 std::string BallIn(const std::string& environment, const std::string& material) {
   return J(R"({'objects': [{'name': 'ball', 'sphere': {'radius': 1}, 'label': 1, 'material': {$}}],
-      'cameras': [{'name': 'main', 'width': 129, 'height': 129, 'pose': {'position': [3, 1, 0.5], 'look_at': [0, 0, 0]}}],
+      'cameras': [{'name': 'main', 'width': 257, 'height': 257, 'pose': {'position': [3, 1, 0.5], 'look_at': [0, 0, 0]}}],
       'environment': {$}, 'settings': {'tone_map': 'none'}})",
            material, environment);
 }
@@ -135,7 +135,7 @@ TEST(Environment, BlurFollowsRoughness) {
 TEST(Environment, APngIsReadAsSrgbAndLightsWithTheSkyBoxOff) {
   SavePng("sky.png", 2, {{188, 137, 0, 255}, {188, 137, 0, 255}});
   const Picture picture = Draw(BallIn("'map': 'sky.png', 'skybox': false", "'specular': 0"));
-  EXPECT_THAT(picture.color(64, 64), ElementsAre(188, 137, 0));
+  EXPECT_THAT(picture.color(128, 128), ElementsAre(188, 137, 0));
   EXPECT_THAT(picture.color(0, 0), ElementsAre(204, 229, 255));
   EXPECT_TRUE(picture.radiance(0, 0).isZero(0));
 }

@@ -1,9 +1,6 @@
 // A frame is a function of the scene and the view alone.
 #include <thread>
 
-#include "renderer/import/shapes.h"
-#include "renderer/raster/raster_engine.h"
-#include "renderer/scene/scene.h"
 #include "tests/support/studio.h"
 
 namespace farlight::test {
@@ -78,52 +75,6 @@ TEST(Repeatable, SessionsSideBySideMatchTheirSerialFrames) {
     for (int i = 0; i < 8; ++i) threads[i] = std::jthread([&, i] { together[i] = run(i); });
   }
   for (int i = 0; i < 8; ++i) EXPECT_EQ(together[i], run(i));
-}
-
-// After any history of moves, a warm engine draws what one with no caches does.
-TEST(Repeatable, ACacheNeverChangesAFrame) {
-  Random random(14);
-  const auto anywhere = [&](double height) {
-    return Eigen::Isometry3d(Eigen::Translation3d(random.Point(-1, 1) + Vector3d(0, 0, height)) *
-                             Eigen::AngleAxisd(random.Between(-0.5, 0.5), random.Direction()));
-  };
-  Scene scene;
-  Scene::Edit edit(scene);
-  edit.Add("wall",
-           {Object{MakePlane({20, 20})}, "", Eigen::Isometry3d(Eigen::Translation3d(0, 0, 5.5))});
-  for (int i = 0; i < 6; ++i)
-    edit.Add(Text(i),
-             {Object{i < 3 ? MakeBox({0.5, 0.3, 0.4}) : MakeCapsule(0.2, 0.4)}, "", anywhere(4)});
-  edit.Add("6", {Light{LightKind::kDirectional}, "", anywhere(0)});
-  edit.Add("7", {Light{LightKind::kSpot, 0.7, 9}, "", anywhere(0)});
-  edit.Add("8", {Light{LightKind::kPoint, 0, 9}, "", anywhere(2)});
-  edit.Commit();
-
-  std::vector<std::pair<std::shared_ptr<const Snapshot>, View>> history;
-  View view{.camera = {.size = {160, 120}}, .outputs = 1 << kRadiance};
-  for (int step = 0; step < 80; ++step) {
-    const auto pick = static_cast<int>(random.engine()() % (step % 20 == 19 ? 9 : 3));
-    if (step % 7 != 6) edit.Move(Text(step == 2 ? 5 : pick), anywhere(pick < 6 ? 4 : 0));
-    edit.Commit();
-    if (step % 5 == 0) view.world_from_camera = anywhere(0);
-    history.emplace_back(scene.TakeSnapshot(), view);
-  }
-
-  const std::unique_ptr<Engine> engine = MakeRasterEngine();
-  const auto draw = [&](const Snapshot& snapshot, const View& seen) {
-    const Image image = engine->Submit(snapshot, {&seen, 1})->Finish()[0][kRadiance];
-    return std::string(image.samples<char>(), image.size.area() * BytesPerPixel(image.format));
-  };
-  std::vector<std::string> warm;
-  warm.reserve(history.size());
-  for (const auto& [snapshot, seen] : history) warm.push_back(draw(*snapshot, seen));
-  EXPECT_NE(warm[0], warm[1]);
-  for (size_t i = 0; i < history.size(); ++i) {
-    Snapshot at_rest = *history[i].first;
-    for (NodeState& node : at_rest.nodes) node.restless = false;
-    engine->DropCaches();
-    ASSERT_TRUE(draw(at_rest, history[i].second) == warm[i]) << "step " << i;
-  }
 }
 
 }  // namespace

@@ -5,18 +5,10 @@
 namespace farlight::shading {
 namespace {
 
-// Bilinear, as a device reads the table.
 LobeAlbedo AlbedoAt(float cosine, float roughness) {
   static const std::vector<LobeAlbedo> kTable = TabulateAlbedo();
-  const vec2 at = min(vec2(cosine, roughness), 0.9999f) * (kAlbedoTableSize - 1.0f);
-  const auto entry = [&](int dx, int dy) {
-    const LobeAlbedo& e =
-        kTable[(static_cast<int>(at.y) + dy) * kAlbedoTableSize + static_cast<int>(at.x) + dx];
-    return vec4(e.mirror, e.dielectric, e.mean_mirror, e.mean_dielectric);
-  };
-  const vec2 f = glm::fract(at);
-  const vec4 e = mix(mix(entry(0, 0), entry(1, 0), f.x), mix(entry(0, 1), entry(1, 1), f.x), f.y);
-  return {e.x, e.y, e.z, e.w};
+  const glm::ivec2 at = glm::round(vec2(cosine, roughness) * kAlbedoTableSteps);
+  return kTable[at.y * kAlbedoTableWidth + at.x];
 }
 
 vec3 Eval(const SurfaceMaterial& material, vec3 v, vec3 l) {

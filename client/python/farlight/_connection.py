@@ -13,6 +13,12 @@ from .v1 import service_pb2 as pb
 Response = TypeVar("Response", bound=Message)
 
 _SERVICE = "/farlight.v1.RenderService/"
+_OPTIONS = [
+    # A proxy that is set for the web would get the traffic to a render server too.
+    ("grpc.enable_http_proxy", 0),
+    # An image in one HTTP/2 frame, not one for each 16 KiB.
+    ("grpc.http2.max_frame_size", 4 << 20),
+]
 
 
 def _serialize(message: Message) -> bytes:
@@ -22,8 +28,7 @@ def _serialize(message: Message) -> bytes:
 class Connection:
     def __init__(self, address: str) -> None:
         self.address = address
-        # A proxy that is set for the web would get the traffic to a render server too.
-        self._channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
+        self._channel = grpc.insecure_channel(address, _OPTIONS)
 
     def close(self) -> None:
         self._channel.close()

@@ -5,8 +5,7 @@
 #define BLOCK_GEOMETRY 0
 #define BLOCK_LIGHTING 1
 #define BLOCK_RESOLVE 2
-#define BLOCK_COMPOSITE 3
-#define BLOCK_COUNT 4
+#define BLOCK_COUNT 3
 
 // Texture units. The first five follow TextureSlot.
 #define UNIT_BASE_COLOR 0
@@ -35,6 +34,8 @@
 // Lights that one pass shades, and shadow maps for each.
 #define MAX_LIGHTS 8
 #define MAX_MAPS 12
+// The near plane of a lamp's shadow map, in metres.
+#define LAMP_NEAR 0.001
 // Each cascade reaches this many times as far as the one before.
 #define CASCADE_RATIO 3.0
 // A cascade's depth spans this many times its width.

@@ -25,7 +25,7 @@ void main() {
   Fragment fragment = ReadMaterial(color.rgb);
   vec3 radiance = FIRST_GROUP != 0 ? fragment.emission : vec3(0);
 #if !UNLIT
-  radiance += Reflected(RayThrough(gl_FragCoord.xy) / gl_FragCoord.w, normalize(fragment.normal),
+  radiance += Reflected(RayThrough(gl_FragCoord.xy), 1 / gl_FragCoord.w, fragment.normal,
                         fragment.material, fragment.occlusion);
 #endif
   float opacity = color.a < kLeastOpacity ? 0 : color.a;

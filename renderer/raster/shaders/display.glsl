@@ -3,13 +3,12 @@
 #include "renderer/shading/color.h"
 #include "renderer/shading/tone_map.h"
 
-layout(std140, binding = BLOCK_RESOLVE) uniform Resolve {
-  vec4 background;
-  vec4 background_srgb;
-  float exposure;
-  float crease;  // The relative bend of 1/z, over three pixels, that makes an edge.
-};
-layout(binding = UNIT_RADIANCE) uniform sampler2D samples;
+noperspective in vec2 v_pixel;
+flat in vec3 v_background;  // Linear, and exactly on an 8-bit level, so it comes back unchanged.
+flat in float v_exposure;
+flat in float v_crease;  // The relative bend of 1/z, over three pixels, that makes an edge.
+
+layout(binding = UNIT_RADIANCE) uniform sampler2DRect samples;
 
 layout(location = 0) out vec4 color;
 #if RADIANCE
@@ -18,9 +17,8 @@ layout(location = 1) out vec4 radiance;
 
 // `light` is radiance times coverage, and coverage.
 void Display(vec4 light) {
-  vec3 shown = TONE_MAP(min(light.rgb * (exposure / max(light.a, 1e-6)), 1e15));
-  color =
-      light.a == 0 ? background_srgb : vec4(SrgbFromLinear(mix(background.rgb, shown, light.a)), 1);
+  vec3 shown = TONE_MAP(clamp(light.rgb * (v_exposure / max(light.a, 1e-6)), 0, 1e15));
+  color = vec4(SrgbFromLinear(v_background + (shown - v_background) * light.a), 1);
 #if RADIANCE
   radiance = light;
 #endif

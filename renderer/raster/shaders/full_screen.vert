@@ -1,2 +1,3 @@
-// One triangle that covers the viewport.
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0.5, 1); }
+#include "renderer/raster/shaders/full_screen.glsl"
+
+void main() { CoverViewport(vec2(0)); }

@@ -6,8 +6,8 @@
 #include "renderer/shading/lights.h"
 #include "renderer/shading/prefiltered.h"
 
-layout(binding = UNIT_ALBEDO_TABLE) uniform sampler2D albedo_table;
-layout(binding = UNIT_PREFILTERED) uniform sampler2D prefiltered;
+layout(binding = UNIT_ALBEDO_TABLE) uniform sampler2DRect albedo_table;
+layout(binding = UNIT_PREFILTERED) uniform sampler2DRect prefiltered;
 
 struct Point {
   vec3 p;
@@ -18,55 +18,54 @@ struct Point {
 };
 
 LobeAlbedo AlbedoAt(float cosine, float roughness) {
-  vec4 entry = textureLod(albedo_table, vec2(cosine, roughness) * (63.0 / 64) + 0.5 / 64, 0);
+  vec4 entry = texelFetch(albedo_table, ivec2(vec2(cosine, roughness) * kAlbedoTableSteps + 0.5f));
   return LobeAlbedo(entry.x, entry.y, entry.z, entry.w);
 }
 
-vec3 FromLight(Point point, int i, bool directional, int shadow) {
-  vec3 l = lights[i].toward.xyz;
+vec3 FromLight(Point point, Light light, int first_map, bool directional, int shadow) {
+  vec3 l = -light.axis_z.xyz;
   float arriving = 1;
   if (!directional) {
-    vec3 offset = lights[i].position.xyz - point.p;
+    vec3 offset = light.position.xyz - point.p;
     float d = max(length(offset), 1e-9);
     l = offset * (1 / d);
-    arriving =
-        DistanceFalloff(lights[i].attenuation.xyz, d) *
-        ConeFalloff(vec2(lights[i].position.w, lights[i].toward.w), dot(l, lights[i].toward.xyz));
+    arriving = DistanceFalloff(light.attenuation.xyz, d) *
+               ConeFalloff(vec2(light.position.w, light.axis_z.w), -dot(l, light.axis_z.xyz));
   }
-  if (shadow == SHADOW_SPOT) arriving *= ShadowOfSpot(i, point.p, point.n);
-  if (shadow == SHADOW_CUBE) arriving *= ShadowOfCube(i, point.p, point.n);
-  if (shadow == SHADOW_CASCADES) arriving *= ShadowOfCascades(i, point.p, point.n);
+  if (shadow == SHADOW_SPOT) arriving *= ShadowOfSpot(light, point.p, point.n);
+  if (shadow == SHADOW_CUBE) arriving *= ShadowOfCube(light, first_map, point.p, point.n);
+  if (shadow == SHADOW_CASCADES) arriving *= ShadowOfCascades(light, first_map, point.p, point.n);
   float nl = Saturate(dot(point.n, l));
   return EvalBrdf(point.brdf, point.n, point.v, l, nl, AlbedoAt(nl, point.roughness)) *
-         (lights[i].color.rgb * (arriving * nl));
+         (light.color.rgb * (arriving * nl));
 }
 
 vec3 Blurred(vec2 octahedral, float level) {
-  return textureLod(prefiltered, PrefilteredUv(octahedral, level), 0).rgb;
+  return texture(prefiltered, PrefilteredPoint(octahedral, level)).rgb;
 }
 
 vec3 FromSurroundings(Point point) {
-  vec3 glossy = ambient.rgb;
-  vec3 wide = ambient.rgb;
+  vec3 glossy = SURROUNDINGS.ambient.rgb;
+  vec3 wide = SURROUNDINGS.ambient.rgb;
 #if ENVIRONMENT_MAP
+  vec3 tint = vec3(SURROUNDINGS.row_x.w, SURROUNDINGS.row_y.w, SURROUNDINGS.row_z.w);
   // A rough lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
   float alpha = Square(point.roughness);
   vec3 peak =
       mix(point.n, 2 * point.brdf.nv * point.n - point.v, (1 - alpha) * (sqrt(1 - alpha) + alpha));
-  vec2 octahedral = OctahedralFromDirection(environment_from_view * peak);
+  vec2 octahedral = OctahedralFromDirection(EnvironmentFromView(peak));
   float level = LevelFromRoughness(point.roughness);
   float below = min(floor(level), kLastLevel - 1);
-  glossy += environment.rgb *
-            mix(Blurred(octahedral, below), Blurred(octahedral, below + 1), level - below);
-  wide += environment.rgb *
-          Blurred(OctahedralFromDirection(environment_from_view * point.n), kLastLevel);
+  glossy += tint * mix(Blurred(octahedral, below), Blurred(octahedral, below + 1), level - below);
+  wide += tint * Blurred(OctahedralFromDirection(EnvironmentFromView(point.n)), kIrradianceLevel);
 #endif
   return glossy * point.brdf.single + wide * (point.brdf.multiple + point.brdf.diffuse);
 }
 
-// p and the unit normal n are in the view's frame.
-vec3 Reflected(vec3 p, vec3 n, SurfaceMaterial material, float occlusion) {
-  vec3 v = -normalize(p);
+// Of the point at `direction` times z, with the unit normal n, in the view's frame.
+vec3 Reflected(vec3 direction, float z, vec3 n, SurfaceMaterial material, float occlusion) {
+  vec3 p = direction * z;
+  vec3 v = -normalize(direction);
   float nv = clamp(dot(n, v), 1e-3, 1);
   Point point =
       Point(p, n, v, material.roughness, MakeBrdf(material, nv, AlbedoAt(nv, material.roughness)));
@@ -74,7 +73,8 @@ vec3 Reflected(vec3 p, vec3 n, SurfaceMaterial material, float occlusion) {
 #if FIRST_GROUP
   radiance = FromSurroundings(point) * occlusion;
 #endif
-#define ADD_LIGHT(i, directional, shadow) radiance += FromLight(point, i, directional, shadow);
+#define ADD_LIGHT(i, directional, shadow) \
+  radiance += FromLight(point, LIGHT(i), i * MAX_MAPS, directional, shadow);
   FOR_EACH_LIGHT(ADD_LIGHT)
   return radiance;
 }

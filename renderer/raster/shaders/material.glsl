@@ -13,7 +13,7 @@ layout(binding = UNIT_EMISSIVE) uniform sampler2D emissive_texture;
 
 struct Fragment {
   SurfaceMaterial material;
-  vec3 normal;  // Toward the viewer's side; not of unit length.
+  vec3 normal;  // Toward the viewer's side. Never zero.
   vec3 emission;
   float occlusion;
 };
@@ -33,29 +33,49 @@ vec4 BaseColor() {
   return color;
 }
 
-vec3 ShadingNormal() {
+// `bump` is the normal in tangent space.
+vec3 ShadingNormal(vec3 bump) {
   vec3 normal = v_normal;
 #if NORMAL_UV >= 0
-  vec3 bump = READ(normal_texture, NORMAL_UV).xyz * 2 - 1;
   bump.xy *= v_strengths.x;
   normal = v_tangent.xyz * bump.x + cross(normal, v_tangent.xyz) * (v_tangent.w * bump.y) +
            normal * bump.z;
 #endif
-  // The small term keeps it from being zero.
-  return (gl_FrontFacing ? normal : -normal) - vec3(0, 0, 1e-12);
+  return normal * ((gl_FrontFacing ? 1 : -1) * inversesqrt(dot(normal, normal) + 1e-30)) -
+         vec3(0, 0, 1e-12);
+}
+
+// Adds the spread of the normal over the pixel, so that small highlights do not sparkle
+// (Tokuyoshi and Kaplanyan 2019).
+float Widened(float roughness, vec3 normal) {
+  vec3 dx = dFdx(normal);
+  vec3 dy = dFdy(normal);
+  float spread = min(0.2 * (dot(dx, dx) + dot(dy, dy)), 0.18);
+  return sqrt(sqrt(min(Square(Square(roughness)) + spread, 1)));
 }
 
 Fragment ReadMaterial(vec3 base_color) {
 #if UNLIT
   return Fragment(SurfaceMaterial(vec3(0), 0, 1, 0), vec3(0, 0, -1), base_color, 1);
 #else
-  Fragment fragment = Fragment(SurfaceMaterial(base_color, v_finish.x, v_finish.y, v_finish.z),
-                               ShadingNormal(), v_emissive, 1);
-#if METALLIC_ROUGHNESS_UV >= 0
-  vec4 finish = READ(metallic_roughness_texture, METALLIC_ROUGHNESS_UV);
-  fragment.material.metallic *= finish.b;
-  fragment.material.roughness *= finish.g;
+  vec3 bump = vec3(0, 0, 1);
+  vec2 finish = v_finish.xy;
+#if PAIRED
+  vec4 pair = READ(normal_texture, NORMAL_UV);
+  bump.xy = pair.xy * 2 - 1;
+  bump.z = sqrt(max(1 - dot(bump.xy, bump.xy), 0));
+  finish *= pair.wz;
+#else
+#if NORMAL_UV >= 0
+  bump = READ(normal_texture, NORMAL_UV).xyz * 2 - 1;
 #endif
+#if METALLIC_ROUGHNESS_UV >= 0
+  finish *= READ(metallic_roughness_texture, METALLIC_ROUGHNESS_UV).bg;
+#endif
+#endif
+  Fragment fragment = Fragment(SurfaceMaterial(base_color, finish.x, finish.y, v_finish.z),
+                               ShadingNormal(bump), v_emissive, 1);
+  fragment.material.roughness = Widened(fragment.material.roughness, fragment.normal);
 #if OCCLUSION_UV >= 0
   fragment.occlusion = mix(1, READ(occlusion_texture, OCCLUSION_UV).r, v_strengths.y);
 #endif

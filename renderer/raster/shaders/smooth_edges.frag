@@ -9,18 +9,17 @@ layout(early_fragment_tests) in;
 // everything, even black.
 float Signal(vec4 light) { return sqrt(Luminance(light.rgb)) + 1e4 * (1 - light.a); }
 
-vec4 SampleAt(vec2 point) { return textureLod(samples, point / vec2(textureSize(samples, 0)), 0); }
+vec4 SampleAt(vec2 point) { return texture(samples, point); }
 
 vec4 Neighbour(int x, int y) {
-  return texelFetch(
-      samples, clamp(ivec2(gl_FragCoord.xy) + ivec2(x, y), ivec2(0), textureSize(samples, 0) - 1),
-      0);
+  return texelFetch(samples,
+                    clamp(ivec2(v_pixel) + ivec2(x, y), ivec2(0), textureSize(samples) - 1));
 }
 
 // Walks along the boundary between two rows. Returns the distance to where it ends, and the change
 // of the signal there, which is 0 if it does not end within reach.
 vec2 FindEnd(vec2 start, vec2 along, float level, float threshold) {
-  const float kStops[5] = {1, 2, 3.5, 5.5, 9};
+  const float kStops[5] = {1, 2, 3, 5, 9};
   vec2 end = vec2(12, 0);
   for (int i = 4; i >= 0; --i) {
     float change = Signal(SampleAt(start + along * kStops[i])) - level;
@@ -28,6 +27,15 @@ vec2 FindEnd(vec2 start, vec2 along, float level, float threshold) {
       end = vec2(0.5 * (kStops[i] + (i == 0 ? 0 : kStops[max(i - 1, 0)])), change);
   }
   return end;
+}
+
+// Mixes with a lean toward the darker, by at most a factor of 2.5 in weight. Displays compress
+// bright values, so an even mix would leave steps on high-contrast edges. Only the ratio of the two
+// counts, and coverage against the background mixes evenly.
+vec4 Blend(vec4 a, vec4 b, float share) {
+  vec2 light = vec2(Luminance(a.rgb) * b.a, Luminance(b.rgb) * a.a) + 1e-20;
+  vec2 weights = vec2(1 - share, share) * (light.yx + 0.4 * light);
+  return mix(a, b, weights.y / (weights.x + weights.y));
 }
 
 void main() {
@@ -52,7 +60,7 @@ void main() {
   bool first = abs(sides.x) >= abs(sides.y);
   vec4 other = level_edge ? (first ? above : below) : (first ? left : right);
   vec2 along = level_edge ? vec2(1, 0) : vec2(0, 1);
-  vec2 start = gl_FragCoord.xy + along.yx * (first ? -0.5 : 0.5);
+  vec2 start = floor(v_pixel) + 0.5 + along.yx * (first ? -0.5 : 0.5);
 
   float level = Signal(0.5 * (own + other));
   float threshold = 0.2 * max(abs(sides.x), abs(sides.y));
@@ -62,10 +70,11 @@ void main() {
   // The line cuts this pixel only if the other side takes over this row at the nearer end.
   float share = nearer.y * (level - signal) > 0 ? 0.5 - nearer.x / (back.x + ahead.x) : 0;
 
-  // Slopes near 45 degrees and details under a pixel leave no step to follow.
+  // Slopes near 45 degrees and details under a pixel leave no step to follow. Beside a
+  // straight edge, a third of the neighbourhood differs.
   float spread = max(max(max(steps.x, steps.y), max(steps.z, steps.w)), 0) -
                  min(min(min(steps.x, steps.y), min(steps.z, steps.w)), 0);
   float isolation =
       Saturate(abs(dot(steps, vec4(2)) + dot(corners, vec4(1))) / (12 * spread + 1e-30));
-  Display(mix(own, other, max(share, 0.5 * isolation * isolation)));
+  Display(Blend(own, other, max(share, 0.75 * (isolation - 1.0 / 3))));
 }

@@ -1,0 +1,82 @@
+"""One scene: Farlight's frame time and quality, beside the peers'."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import farlight
+from timing import cold_server, compare, milliseconds_since
+from workload import Json, Workload
+
+PEER_FRAMES = 20
+PEER_TIMEOUT_S = 240
+
+
+@dataclass(frozen=True)
+class Figures:
+    first_ms: float
+    frame_ms: float
+    memory_mib: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    ours: Figures
+    with_sensors_ms: float
+    psnr_db: dict[str, float]
+    peers: dict[str, Figures | None]
+    """None for one that failed."""
+
+    def fastest_peer_ms(self) -> float | None:
+        """Among those with PBR."""
+        return min((peer.frame_ms for name, peer in self.peers.items() if peer and name != "mujoco"), default=None)
+
+
+def run_peer(name: str, workload: Workload, pictures: Path) -> Figures | None:
+    arguments = [name, workload.path, workload.steps_path, PEER_FRAMES, pictures / f"{workload.name}.{name}.png"]
+    try:
+        done = subprocess.run([sys.executable, "-m", "peers", *map(str, arguments)], cwd=Path(__file__).parent,
+                              capture_output=True, text=True, timeout=PEER_TIMEOUT_S, check=True)
+    except subprocess.SubprocessError as error:
+        reason = str(getattr(error, "stderr", None) or error).strip().splitlines()[-1]
+        print(f"{name} failed on {workload.name}: {reason}", file=sys.stderr)
+        return None
+    return Figures(**json.loads(done.stdout.splitlines()[-1]))
+
+
+def psnr_db(session: farlight.Session, steps: list[Json], camera: str) -> dict[str, float]:
+    """Against the standard frame at three times the size, averaged down; the mean of six steps."""
+    scores: dict[str, list[float]] = {"standard": [], "high": []}
+    for step in steps[:: max(len(steps) // 6, 1)]:
+        session.update(step.get("poses"))
+        frames = {quality: session.render(cameras=[camera], settings={"quality": quality})[camera] for quality in scores}
+        width, height = frames["high"].width, frames["high"].height
+        large = session.render(cameras=[camera], size=(3 * width, 3 * height))[camera].color
+        reference = large.reshape(height, 3, width, 3, 3).mean(axis=(1, 3))
+        for quality, frame in frames.items():
+            scores[quality].append(10 * np.log10(255**2 / np.mean((frame.color - reference) ** 2)))
+    return {quality: statistics.mean(values) for quality, values in scores.items()}
+
+
+def measure(workload: Workload, peers: list[str], pictures: Path) -> Comparison:
+    steps, camera = workload.steps(), workload.camera()
+    with cold_server() as client:
+        start = time.perf_counter()
+        session = client.open(workload.path)
+        first = session.render(steps[0].get("poses"), cameras=[camera])[camera].color
+        first_ms = milliseconds_since(start)
+        Image.fromarray(first).save(pictures / f"{workload.name}.farlight.png")
+        (color,) = compare([(session, steps, {"cameras": [camera]})])
+        ours = Figures(first_ms, color.round_trip, client.info().peak_memory_bytes >> 20)
+        (sensors,) = compare([(session, steps, {"cameras": [camera], "outputs": ["color", "depth", "label"]})])
+        quality = psnr_db(session, steps, camera)
+    if any("model" in item for item in workload.scene().get("objects", [])):
+        peers = [name for name in peers if name != "mujoco"]
+    return Comparison(ours, sensors.round_trip, quality, {name: run_peer(name, workload, pictures) for name in peers})

@@ -1,0 +1,106 @@
+#include "renderer/raster/raster_engine.h"
+
+#include "renderer/import/shapes.h"
+#include "renderer/scene/scene.h"
+#include "tests/support/studio.h"
+
+namespace farlight::test {
+namespace {
+
+struct Moment {
+  std::shared_ptr<const Snapshot> snapshot;
+  View view;
+};
+
+// Things, lights, the camera and the settings change now and then, and sometimes nothing does.
+std::vector<Moment> RandomHistory(unsigned seed, int steps) {
+  Random random(seed);
+  const auto anywhere = [&](double z) {
+    return Eigen::Isometry3d(Eigen::Translation3d(random.Point(-1, 1) + Vector3d(0, 0, z)) *
+                             Eigen::AngleAxisd(random.Between(-0.3, 0.3), random.Direction()));
+  };
+  Scene scene;
+  Scene::Edit edit(scene);
+  edit.Add("wall",
+           {Object{MakePlane({20, 20})}, "", Eigen::Isometry3d(Eigen::Translation3d(0, 0, 5.5))});
+  for (uint32_t i = 0; i < 6; ++i) {
+    const MaterialOverride material{.opacity = i % 3 == 1 ? 0.6f : 1,
+                                    .emissive = {{0, 0, i == 2 ? 0.3f : 0}}};
+    edit.Add(
+        Text(i),
+        {Object{
+             i % 2 == 0 ? MakeBox({0.5, 0.3, 0.4}) : MakeCapsule(0.2, 0.4), {1, 1, 1}, i, material},
+         "", anywhere(4)});
+  }
+  edit.Add("6", {Light{LightKind::kDirectional}, "", anywhere(0)});
+  edit.Add("7", {Light{LightKind::kSpot, 0.7, 9}, "", anywhere(0)});
+  edit.Add("8", {Light{LightKind::kPoint, 0, 9}, "", anywhere(2)});
+  edit.Commit();
+
+  std::vector<Moment> history;
+  View view{.camera = {.size = {161, 119}}, .outputs = (1 << kOutputCount) - 1};
+  for (int step = 0; step < steps; ++step) {
+    const auto event = static_cast<int>(random.engine()() % 24);
+    const int node = step == 2 ? 5 : event < 3 ? 6 + event : event % 3;
+    if (event < 15) edit.Move(Text(node), anywhere(node < 6 ? 4 : 0));
+    if (event == 15)
+      edit.SetEnvironment(Environment{.color = random.Point(0, 0.3), .skybox = step % 2 == 0});
+    if (event == 16) view.settings.exposure = random.Between(0.5, 2);
+    if (event == 17) view.settings.quality = static_cast<Quality>(step % 3);
+    if (event == 18 || event == 19) view.world_from_camera = anywhere(0);
+    edit.Commit();
+    history.push_back({scene.TakeSnapshot(), view});
+  }
+  return history;
+}
+
+std::string BytesOf(const Image& image) {
+  return {image.samples<char>(), image.size.area() * BytesPerPixel(image.format)};
+}
+
+FrameImages DrawOn(Engine& engine, const Snapshot& snapshot, const View& view) {
+  return engine.Submit(snapshot, {&view, 1})->Finish().at(0);
+}
+
+TEST(RasterEngine, ACacheNeverChangesAFrame) {
+  std::vector<Moment> history = RandomHistory(14, 100);
+  for (const size_t again : {0, 50, 0, 99, 98, 99}) history.push_back(history[again]);
+  const std::unique_ptr<Engine> engine = MakeRasterEngine();
+  std::vector<std::array<std::string, kOutputCount>> warm(history.size());
+  for (size_t i = 0; i < history.size(); ++i) {
+    const FrameImages images = DrawOn(*engine, *history[i].snapshot, history[i].view);
+    std::transform(images.begin(), images.end(), warm[i].begin(), BytesOf);
+  }
+  EXPECT_GT(std::set(warm.begin(), warm.end()).size(), 60);
+  for (size_t i = 0; i < history.size(); ++i) {
+    Snapshot at_rest = *history[i].snapshot;
+    for (NodeState& node : at_rest.nodes) node.restless = false;
+    engine->DropCaches();
+    const FrameImages cold = DrawOn(*engine, at_rest, history[i].view);
+    for (int output = 0; output < kOutputCount; ++output) {
+      ASSERT_TRUE(BytesOf(cold[output]) == warm[i][output])
+          << "step " << i << ", " << kOutputTraits[output].name;
+    }
+  }
+}
+
+// The other tests draw as this device does. This one holds a GPU's way of lighting to the same.
+TEST(RasterEngine, LightingInComputeGivesTheSameRadiance) {
+  const std::vector<Moment> history = RandomHistory(18, 20);
+  std::array<std::vector<float>, 2> radiance;
+  for (const int compute : {0, 1}) {
+    const std::unique_ptr<Engine> engine = MakeRasterEngine(compute == 1);
+    for (const auto& [snapshot, view] : history) {
+      const Image image = DrawOn(*engine, *snapshot, view)[kRadiance];
+      radiance[compute].insert(radiance[compute].end(), image.samples<float>(),
+                               image.samples<float>() + 4 * image.size.area());
+    }
+  }
+  EXPECT_GT(*std::max_element(radiance[0].begin(), radiance[0].end()), 1);
+  for (size_t i = 0; i < radiance[0].size(); ++i) {
+    ASSERT_NEAR(radiance[1][i], radiance[0][i], 1e-3 * radiance[0][i] + 1e-6) << i;
+  }
+}
+
+}  // namespace
+}  // namespace farlight::test
