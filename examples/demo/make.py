@@ -38,21 +38,21 @@ def planks(side: int = 512, rows: int = 8) -> npt.NDArray[np.uint8]:
 
 
 def studio(width: int = 512) -> Floats:
-    """A dim blue dome with three soft boxes."""
+    """A dim blue dome with three soft boxes, over ground of the stage's colour."""
     latitude, longitude = np.meshgrid(
         90 - 180 * (np.arange(width // 2) + 0.5) / (width // 2),
         180 - 360 * (np.arange(width) + 0.5) / width,
         indexing="ij",
     )
-    sky = smooth_step(-8, 8, latitude)[..., None]
+    sky = smooth_step(-6, 0, latitude)[..., None]
     height = smooth_step(0, 70, latitude)[..., None]
-    radiance = (1 - sky) * [0.13, 0.13, 0.15] + sky * (
-        (1 - height) * [0.16, 0.20, 0.27] + height * [0.30, 0.37, 0.50]
+    radiance = (1 - sky) * [0.36, 0.23, 0.13] + sky * (
+        (1 - height) * [0.05, 0.07, 0.11] + height * [0.14, 0.19, 0.28]
     )
     for east, north, wide, tall, light in (
-        (-130, 38, 20, 14, [5.0, 4.6, 4.0]),
-        (-15, 28, 9, 20, [2.2, 2.6, 3.2]),
-        (120, 50, 30, 8, [3.0, 3.0, 3.0]),
+        (-115, 24, 16, 13, [3.4, 3.2, 2.9]),
+        (-10, 20, 8, 18, [2.2, 2.6, 3.2]),
+        (120, 50, 30, 6, [1.6, 1.6, 1.6]),
     ):
         inside = smooth_step(-1.5, 1.5, wide - abs(longitude - east))
         inside *= smooth_step(-1.5, 1.5, tall - abs(latitude - north))
@@ -87,7 +87,7 @@ def step(index: int, count: int) -> str:
         "shoulder": pose([0, 0, 0.1], rpy_deg=[0, 12 + 14 * dip, 0]),
         "elbow": pose([0, 0, 0.42], rpy_deg=[0, 88 - 25 * dip, 0]),
         "wrist": pose([0, 0, 0.36], rpy_deg=[0, 62 + 20 * dip, 0]),
-        "main": pose([2.0 * np.sin(orbit), -2.0 * np.cos(orbit), 0.95], look_at=[0, 0, 0.25]),
+        "main": pose([2.0 * np.sin(orbit), -2.0 * np.cos(orbit), 0.95], look_at=[0, 0, 0.22]),
     }
     return json.dumps({"time": round(index / 30, 4), "poses": poses}, separators=(",", ":"))
 

@@ -122,10 +122,6 @@ MeshData ReadPrimitive(const tinygltf::Model& gltf, const tinygltf::Primitive& p
   mesh.has_colors = read("COLOR_0", &Vertex::color, 3);
   read("TEXCOORD_0", &Vertex::uv0, 2);
   read("TEXCOORD_1", &Vertex::uv1, 2);
-  if (primitive.material >= 0) {
-    mesh.tangent_uv_set =
-        Element(gltf.materials, primitive.material, "materials").normalTexture.texCoord;
-  }
 
   std::vector<uint32_t> corners(mesh.vertices.size());
   std::iota(corners.begin(), corners.end(), 0);
@@ -136,45 +132,54 @@ MeshData ReadPrimitive(const tinygltf::Model& gltf, const tinygltf::Primitive& p
   return mesh;
 }
 
-struct Primitive {
+// Primitives that read the same accessors in the same way share one.
+struct Geometry {
+  std::string place;
   MeshData data;
-  int material = -1;
   std::shared_ptr<const Mesh> mesh;
 };
 
-// By the index of the mesh and of the primitive in it.
-using Primitives = std::map<std::pair<int, size_t>, Primitive>;
+struct Primitive {
+  const Geometry* geometry = nullptr;
+  int material = -1;
+};
 
-std::string PlaceOf(const Primitives::key_type& key) {
-  return fmt::format("meshes[{}].primitives[{}]", key.first, key.second);
+struct Meshes {
+  // By attributes, indices, mode and the coordinates that tangents follow.
+  std::map<std::tuple<std::map<std::string, int>, int, int, int>, Geometry> geometries;
+  std::map<int, std::vector<Primitive>> primitives;  // By the mesh's index.
+  uint64_t triangles = 0;
+};
+
+const Geometry& ReadGeometry(const tinygltf::Model& gltf, const tinygltf::Primitive& source,
+                             const std::string& place, Meshes& meshes) {
+  const int uv_set = source.material < 0 ? 0 : Element(gltf.materials, source.material, "materials").normalTexture.texCoord;
+  const auto [entry, added] = meshes.geometries.try_emplace({source.attributes, source.indices, source.mode, uv_set});
+  Geometry& geometry = entry->second;
+  if (!added) return geometry;
+  geometry = {place, ReadPrimitive(gltf, source)};
+  geometry.data.tangent_uv_set = uv_set;
+  meshes.triangles += geometry.data.indices.size() / 3;
+  if (meshes.triangles > limits::kModelTriangles) {
+    Fail(ErrorCode::kResourceExhausted, "with it the model has {} triangles; the limit is {}", meshes.triangles,
+         limits::kModelTriangles);
+  }
+  return geometry;
 }
 
-Primitives ReadPrimitives(const tinygltf::Model& gltf, const std::set<int>& meshes,
-                          std::set<std::string>& warnings) {
-  Primitives primitives;
-  uint64_t triangles = 0;
-  for (const int index : meshes) {
-    for (size_t i = 0; i < gltf.meshes[index].primitives.size(); ++i) {
-      const tinygltf::Primitive& source = gltf.meshes[index].primitives[i];
-      At(PlaceOf({index, i}), [&] {
-        if (source.mode > TINYGLTF_MODE_TRIANGLE_FAN)
-          Reject("mode is {}; expected 0 to 6", source.mode);
-        if (!source.targets.empty()) warnings.insert("its morph targets are ignored");
-        if (source.mode < TINYGLTF_MODE_TRIANGLES) {
-          warnings.insert("its points and lines are not drawn");
-          return;
-        }
-        const Primitive& primitive =
-            primitives[{index, i}] = {ReadPrimitive(gltf, source), source.material, nullptr};
-        triangles += primitive.data.indices.size() / 3;
-      });
-      if (triangles > limits::kModelTriangles) {
-        Fail(ErrorCode::kResourceExhausted, "it has at least {} triangles; the limit is {}",
-             triangles, limits::kModelTriangles);
-      }
+void ReadMesh(const tinygltf::Model& gltf, int index, Meshes& meshes, std::set<std::string>& warnings) {
+  std::vector<Primitive>& primitives = meshes.primitives[index];
+  for (size_t i = 0; i < gltf.meshes[index].primitives.size(); ++i) {
+    const tinygltf::Primitive& source = gltf.meshes[index].primitives[i];
+    const std::string place = fmt::format("meshes[{}].primitives[{}]", index, i);
+    if (source.mode > TINYGLTF_MODE_TRIANGLE_FAN) Reject("{}: mode is {}; expected 0 to 6", place, source.mode);
+    if (!source.targets.empty()) warnings.insert("its morph targets are ignored");
+    if (source.mode < TINYGLTF_MODE_TRIANGLES) {
+      warnings.insert("its points and lines are not drawn");
+    } else {
+      primitives.push_back({At(place, [&] { return &ReadGeometry(gltf, source, place, meshes); }), source.material});
     }
   }
-  return primitives;
 }
 
 }  // namespace
@@ -182,26 +187,25 @@ Primitives ReadPrimitives(const tinygltf::Model& gltf, const std::set<int>& mesh
 Model ImportGltf(const AssetFiles& files) {
   const GltfDocument document = LoadGltfDocument(files);
   const auto placed = PlaceMeshes(*document.model);
-  std::set<int> meshes;
-  for (const auto& [index, model_from_mesh] : placed) meshes.insert(index);
   std::set<std::string> warnings(document.warnings.begin(), document.warnings.end());
-  Primitives primitives = ReadPrimitives(*document.model, meshes, warnings);
-
+  Meshes meshes;
   std::set<int> used_materials;
-  for (const auto& [key, primitive] : primitives) used_materials.insert(primitive.material);
+  for (const auto& [index, model_from_mesh] : placed) {
+    if (meshes.primitives.contains(index)) continue;
+    ReadMesh(*document.model, index, meshes, warnings);
+    for (const Primitive& primitive : meshes.primitives[index]) used_materials.insert(primitive.material);
+  }
   const std::map<int, Material> materials = ReadGltfMaterials(document, used_materials);
-  tbb::parallel_for_each(primitives, [](Primitives::value_type& entry) {
-    entry.second.mesh =
-        At(PlaceOf(entry.first), [&] { return PrepareMesh(std::move(entry.second.data)); });
+  tbb::parallel_for_each(meshes.geometries, [](auto& entry) {
+    Geometry& geometry = entry.second;
+    geometry.mesh = At(geometry.place, [&] { return PrepareMesh(std::move(geometry.data)); });
   });
 
   Model model;
   for (const auto& [index, model_from_mesh] : placed) {
-    for (auto entry = primitives.lower_bound({index, 0});
-         entry != primitives.end() && entry->first.first == index; ++entry) {
-      const Primitive& primitive = entry->second;
-      if (!primitive.mesh || model_from_mesh.linear().isZero(0)) continue;
-      model.parts.push_back({primitive.mesh, materials.at(primitive.material), model_from_mesh});
+    for (const auto& [geometry, material] : meshes.primitives[index]) {
+      if (!geometry->mesh || model_from_mesh.linear().isZero(0)) continue;
+      model.parts.push_back({geometry->mesh, materials.at(material), model_from_mesh});
     }
   }
   if (model.parts.empty()) warnings.insert("its scene has no triangles");

@@ -127,4 +127,6 @@ def test_each_benchmark_scene_renders_all_its_steps(tmp_path, address, name):
     steps = SHARED_SCENES / f"{name}.steps.jsonl"
     result = run("render", SHARED_SCENES / f"{name}.json", "--steps", steps, "--out=out", "--server", address, check=True)
     assert "warning" not in result.stderr
-    assert len(set(files_in(tmp_path / "out").values())) == 120
+    frames = files_in(tmp_path / "out")
+    assert len(frames) == 120
+    assert len(set(frames.values())) > 60  # A path may return the way it came.
