@@ -36,14 +36,29 @@ class Comparison:
 
     def fastest_peer_ms(self) -> float | None:
         """Among those with PBR."""
-        return min((peer.frame_ms for name, peer in self.peers.items() if peer and name != "mujoco"), default=None)
+        return min(
+            (peer.frame_ms for name, peer in self.peers.items() if peer and name != "mujoco"),
+            default=None,
+        )
 
 
 def run_peer(name: str, workload: Workload, pictures: Path) -> Figures | None:
-    arguments = [name, workload.path, workload.steps_path, PEER_FRAMES, pictures / f"{workload.name}.{name}.png"]
+    arguments = [
+        name,
+        workload.path,
+        workload.steps_path,
+        PEER_FRAMES,
+        pictures / f"{workload.name}.{name}.png",
+    ]
     try:
-        done = subprocess.run([sys.executable, "-m", "peers", *map(str, arguments)], cwd=Path(__file__).parent,
-                              capture_output=True, text=True, timeout=PEER_TIMEOUT_S, check=True)
+        done = subprocess.run(
+            [sys.executable, "-m", "peers", *map(str, arguments)],
+            cwd=Path(__file__).parent,
+            capture_output=True,
+            text=True,
+            timeout=PEER_TIMEOUT_S,
+            check=True,
+        )
     except subprocess.SubprocessError as error:
         reason = str(getattr(error, "stderr", None) or error).strip().splitlines()[-1]
         print(f"{name} failed on {workload.name}: {reason}", file=sys.stderr)
@@ -56,7 +71,10 @@ def psnr_db(session: farlight.Session, steps: list[Json], camera: str) -> dict[s
     scores: dict[str, list[float]] = {"standard": [], "high": []}
     for step in steps[:: max(len(steps) // 6, 1)]:
         session.update(step.get("poses"))
-        frames = {quality: session.render(cameras=[camera], settings={"quality": quality})[camera] for quality in scores}
+        frames = {
+            quality: session.render(cameras=[camera], settings={"quality": quality})[camera]
+            for quality in scores
+        }
         width, height = frames["high"].width, frames["high"].height
         large = session.render(cameras=[camera], size=(3 * width, 3 * height))[camera].color
         reference = large.reshape(height, 3, width, 3, 3).mean(axis=(1, 3))
@@ -75,8 +93,15 @@ def measure(workload: Workload, peers: list[str], pictures: Path) -> Comparison:
         Image.fromarray(first).save(pictures / f"{workload.name}.farlight.png")
         (color,) = compare([(session, steps, {"cameras": [camera]})])
         ours = Figures(first_ms, color.round_trip, client.info().peak_memory_bytes >> 20)
-        (sensors,) = compare([(session, steps, {"cameras": [camera], "outputs": ["color", "depth", "label"]})])
+        (sensors,) = compare(
+            [(session, steps, {"cameras": [camera], "outputs": ["color", "depth", "label"]})]
+        )
         quality = psnr_db(session, steps, camera)
     if any("model" in item for item in workload.scene().get("objects", [])):
         peers = [name for name in peers if name != "mujoco"]
-    return Comparison(ours, sensors.round_trip, quality, {name: run_peer(name, workload, pictures) for name in peers})
+    return Comparison(
+        ours,
+        sensors.round_trip,
+        quality,
+        {name: run_peer(name, workload, pictures) for name in peers},
+    )

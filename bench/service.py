@@ -18,7 +18,10 @@ def overhead(client: farlight.Client, workload: Workload) -> Iterator[Row]:
     with client.open(workload.path) as session:
         views = [{"outputs": [f"color.{name}"], "decode": name == "raw"} for name in formats]
         times = compare([(session, workload.steps(), view) for view in views])
-    yield "Round trip less draw: raw, JPEG, PNG", ", ".join(f"{t.service:.2f}" for t in times) + " ms"
+    yield (
+        "Round trip less draw: raw, JPEG, PNG",
+        ", ".join(f"{t.service:.2f}" for t in times) + " ms",
+    )
 
 
 def pipelining(client: farlight.Client, workload: Workload) -> Iterator[Row]:
@@ -28,7 +31,10 @@ def pipelining(client: farlight.Client, workload: Workload) -> Iterator[Row]:
         start = time.perf_counter()
         drawing = sum(f.timing.draw_ms + f.timing.readback_ms for f in session.stream(steps))
         whole = milliseconds_since(start)
-    yield "Pipelined, of the renderer's own rate", f"{100 * drawing / whole:.1f} % at {1000 * len(steps) / whole:.0f} a second"
+    yield (
+        "Pipelined, of the renderer's own rate",
+        f"{100 * drawing / whole:.1f} % at {1000 * len(steps) / whole:.0f} a second",
+    )
 
 
 def many_cameras(client: farlight.Client, workload: Workload) -> Iterator[Row]:
@@ -36,23 +42,40 @@ def many_cameras(client: farlight.Client, workload: Workload) -> Iterator[Row]:
     scene, main = workload.scene(), workload.camera()
     lens = scene["cameras"][0] | {"width": 128, "height": 128, "parent": main}
     offsets = [(i % 4 - 1.5, i // 4 - 1.5) for i in range(16)]
-    rig = [lens | {"name": f"rig{i}", "pose": {"position": [x / 10, y / 10, 0], "rpy_deg": [3 * y, -3 * x, 0]}}
-           for i, (x, y) in enumerate(offsets)]
+    rig = [
+        lens
+        | {
+            "name": f"rig{i}",
+            "pose": {"position": [x / 10, y / 10, 0], "rpy_deg": [3 * y, -3 * x, 0]},
+        }
+        for i, (x, y) in enumerate(offsets)
+    ]
     steps = workload.steps()[:60]
-    with client.open(scene | {"cameras": scene["cameras"] + rig}) as many, client.open(scene) as one:
-        small, large = compare([(many, steps, {"cameras": [camera["name"] for camera in rig]}),
-                                (one, steps, {"cameras": [main], "size": (512, 512)})])
+    with (
+        client.open(scene | {"cameras": scene["cameras"] + rig}) as many,
+        client.open(scene) as one,
+    ):
+        small, large = compare(
+            [
+                (many, steps, {"cameras": [camera["name"] for camera in rig]}),
+                (one, steps, {"cameras": [main], "size": (512, 512)}),
+            ]
+        )
     yield "Sixteen 128x128 cameras, to one 512x512", f"{small.round_trip / large.round_trip:.2f}x"
 
 
-def run_together(sessions: list[farlight.Session], steps: list[Json], seconds: float) -> list[float]:
+def run_together(
+    sessions: list[farlight.Session], steps: list[Json], seconds: float
+) -> list[float]:
     """Frames a second of each, in lockstep, each at its own place in the steps."""
     rates = [0.0] * len(sessions)
 
     def run(index: int) -> None:
         start, count = time.perf_counter(), 0
         while time.perf_counter() - start < seconds:
-            timed_step(sessions[index], steps[(count + index * len(steps) // len(sessions)) % len(steps)])
+            timed_step(
+                sessions[index], steps[(count + index * len(steps) // len(sessions)) % len(steps)]
+            )
             count += 1
         rates[index] = count / (time.perf_counter() - start)
 
@@ -76,7 +99,10 @@ def sharing(workload: Workload) -> Iterator[Row]:
         yield "First frame of a second session", f"{milliseconds_since(start):.0f} ms"
         sessions += [client.open(workload.path) for _ in range(6)]
         run_together(sessions, steps, 1)
-        rounds = [(run_together(sessions[:1], steps, 4), run_together(sessions, steps, 4)) for _ in range(3)]
+        rounds = [
+            (run_together(sessions[:1], steps, 4), run_together(sessions, steps, 4))
+            for _ in range(3)
+        ]
         alone, each = (np.mean(rates, axis=0) for rates in zip(*rounds, strict=True))
         yield "Eight sessions, to one: rate", f"{each.sum() / alone.sum():.2f}x"
         yield "Eight sessions, to one: memory", f"{client.info().peak_memory_bytes / memory:.2f}x"
@@ -85,8 +111,20 @@ def sharing(workload: Workload) -> Iterator[Row]:
 
 def times_ten(things: list[Json], step: list[float]) -> list[Json]:
     """The things, and nine copies of them that ride on frames set ever farther apart."""
-    copies = [thing | {"name": f"{thing['name']}#{i}", "parent": f"#{i}"} for i in range(1, 10) for thing in things]
-    frames = [{"name": f"#{i}", "pose": {"position": (np.array(step) * (i // 3 - 1, i % 3 - 1, 0) + step[2] * i).tolist()}} for i in range(1, 10)]
+    copies = [
+        thing | {"name": f"{thing['name']}#{i}", "parent": f"#{i}"}
+        for i in range(1, 10)
+        for thing in things
+    ]
+    frames = [
+        {
+            "name": f"#{i}",
+            "pose": {
+                "position": (np.array(step) * (i // 3 - 1, i % 3 - 1, 0) + step[2] * i).tolist()
+            },
+        }
+        for i in range(1, 10)
+    ]
     return things + copies + frames
 
 
@@ -98,21 +136,39 @@ def scaling(client: farlight.Client, workload: Workload, crowd: Workload) -> Ite
         return f"{after.round_trip / before.round_trip:.1f}x"
 
     objects = crowd.scene()["objects"]
-    yield f"Ten times the objects ({10 * len(objects):,}, {crowd.name})", ratio(crowd, {"objects": times_ten(objects, [1.1, 1.1, 0.002])}, {})
+    yield (
+        f"Ten times the objects ({10 * len(objects):,}, {crowd.name})",
+        ratio(crowd, {"objects": times_ten(objects, [1.1, 1.1, 0.002])}, {}),
+    )
     scene = workload.scene()
     lit = times_ten(scene["lights"], [0.15, 0.15, -0.005])
-    yield f"Ten times the lights ({len(lit) - 9})", ratio(workload, {"lights": lit[:-9], "objects": scene["objects"] + lit[-9:]}, {})
+    yield (
+        f"Ten times the lights ({len(lit) - 9})",
+        ratio(workload, {"lights": lit[:-9], "objects": scene["objects"] + lit[-9:]}, {}),
+    )
     yield "1920x1080, 6.75 times the pixels", ratio(workload, {}, {"size": (1920, 1080)})
 
 
 def stillness(client: farlight.Client, workload: Workload) -> Iterator[Row]:
     """The camera is held at each of several places, since some views cost more than others."""
     steps, camera = workload.steps(), workload.camera()
-    held = [{"poses": step["poses"] | {camera: steps[i - i % 10 + 5]["poses"][camera]}} for i, step in enumerate(steps[: len(steps) // 10 * 10])]
+    held = [
+        {"poses": step["poses"] | {camera: steps[i - i % 10 + 5]["poses"][camera]}}
+        for i, step in enumerate(steps[: len(steps) // 10 * 10])
+    ]
     frozen = [steps[i - i % 10 + 5] for i in range(len(held))]
-    with client.open(workload.path) as a, client.open(workload.path) as b, client.open(workload.path) as c:
-        moving, fixed, still = (t.round_trip for t in compare([(a, steps, {}), (b, held, {}), (c, frozen, {})]))
-    yield "Fixed camera; nothing changed; to all moving", f"{fixed / moving:.2f}x; {still / moving:.2f}x"
+    with (
+        client.open(workload.path) as a,
+        client.open(workload.path) as b,
+        client.open(workload.path) as c,
+    ):
+        moving, fixed, still = (
+            t.round_trip for t in compare([(a, steps, {}), (b, held, {}), (c, frozen, {})])
+        )
+    yield (
+        "Fixed camera; nothing changed; to all moving",
+        f"{fixed / moving:.2f}x; {still / moving:.2f}x",
+    )
 
 
 def measure(workload: Workload, crowd: Workload) -> Iterator[Row]:

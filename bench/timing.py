@@ -37,7 +37,9 @@ class Lockstep:
     """The round trip less the draw."""
 
 
-def timed_step(session: farlight.Session, step: Json, decode: bool = True, **view: Any) -> tuple[float, float]:
+def timed_step(
+    session: farlight.Session, step: Json, decode: bool = True, **view: Any
+) -> tuple[float, float]:
     """The round trip, and the part of it in which the server drew."""
     start = time.perf_counter()
     frames = session.render(step.get("poses"), **view)
@@ -48,7 +50,7 @@ def timed_step(session: farlight.Session, step: Json, decode: bool = True, **vie
 
 
 def compare(variants: Sequence[tuple[farlight.Session, Sequence[Json], Json]]) -> list[Lockstep]:
-    """Times several (session, steps, view) in turns of ten steps, so that noise falls on all alike."""
+    """Times each (session, steps, view) in turns of ten steps, so noise falls on all alike."""
     times: list[list[tuple[float, float]]] = [[] for _ in variants]
     for first in range(0, max(len(steps) for _, steps, _ in variants), 10):
         for (session, steps, view), record in zip(variants, times, strict=True):

@@ -31,7 +31,11 @@ class Workload:
 
         def absolute(fields: Json) -> Json:
             paths = [key for key in fields if key in ("model", "map") or key.endswith("_texture")]
-            return fields | {key: str(self.path.parent / fields[key]) for key in paths if isinstance(fields[key], str)}
+            return fields | {
+                key: str(self.path.parent / fields[key])
+                for key in paths
+                if isinstance(fields[key], str)
+            }
 
         scene: Json = json.loads(self.path.read_text("utf-8-sig"), object_hook=absolute)
         return scene

@@ -8,10 +8,13 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from peers.stage import Peer, Stage
 from workload import Workload
+
+PATIENCE_MS = 25_000
 
 
 def peak_memory_mib() -> int:
@@ -19,8 +22,12 @@ def peak_memory_mib() -> int:
 
 
 def main(name: str, scene: str, steps: str, frames: str, picture: str) -> None:
-    os.environ.update(EGL_PLATFORM="surfaceless", PYOPENGL_PLATFORM="egl", MUJOCO_GL="egl",
-                      VTK_DEFAULT_OPENGL_WINDOW="vtkEGLRenderWindow")
+    os.environ.update(
+        EGL_PLATFORM="surfaceless",
+        PYOPENGL_PLATFORM="egl",
+        MUJOCO_GL="egl",
+        VTK_DEFAULT_OPENGL_WINDOW="vtkEGLRenderWindow",
+    )
     adapter = importlib.import_module(f"peers.{name}_peer")
     workload = Workload.of(Path(scene), Path(steps))
     stage = Stage(workload)
@@ -40,10 +47,18 @@ def main(name: str, scene: str, steps: str, frames: str, picture: str) -> None:
             peer.place(*pending.popitem())
         image = peer.draw(camera)
         times.append(1000 * (time.perf_counter() - start))
+        if sum(times[1:]) > PATIENCE_MS:
+            break
         if index == 0:
+            if not np.median(image):
+                sys.exit("its picture is black")
             Image.fromarray(image.copy()).save(picture)
         start = time.perf_counter()
-    figures = {"first_ms": times[0], "frame_ms": statistics.median(times[1:] or times), "memory_mib": peak_memory_mib()}
+    figures = {
+        "first_ms": times[0],
+        "frame_ms": statistics.median(times[1:] or times),
+        "memory_mib": peak_memory_mib(),
+    }
     print("\n" + json.dumps(figures), flush=True)
     os._exit(0)  # Not every peer survives the end of its context.
 

@@ -27,8 +27,7 @@ class Adapter:
         self._scene.scene.enable_indirect_light(bool(stage.environment))
         self._scene.scene.enable_sun_light(any(cone_of(light) is None for light in stage.lights))
         view = self._scene.view
-        view.set_sample_count(1)
-        view.set_antialiasing(True, False)
+        # Anti-aliasing stays at Open3D's default: any cheaper kind gives a black image on llvmpipe.
         view.set_ambient_occlusion(False)
         view.set_shadowing(True, rendering.View.ShadowType.PCF)
         self._models = {item["name"] for item in stage.objects if "model" in item}
@@ -42,7 +41,10 @@ class Adapter:
             self._scene.add_model(item["name"], read_model(item["model"]))
             return
         shape = shape_of(item)
-        mesh = open3d.geometry.TriangleMesh(open3d.utility.Vector3dVector(shape.vertices), open3d.utility.Vector3iVector(shape.faces))
+        mesh = open3d.geometry.TriangleMesh(
+            open3d.utility.Vector3dVector(shape.vertices),
+            open3d.utility.Vector3iVector(shape.faces),
+        )
         material = rendering.MaterialRecord()
         material.base_color, material.base_metallic, material.base_roughness = finish_of(item)
         material.shader = "defaultLitTransparency" if material.base_color[3] < 1 else "defaultLit"
@@ -57,13 +59,19 @@ class Adapter:
             lights.add_point_light(name, WHITE, place, 4 * np.pi * strength, 30, True)
         else:
             edge = np.radians(cone)
-            lights.add_spot_light(name, WHITE, place, axis, np.pi * strength, 30, 0.99 * edge, edge, True)
+            lights.add_spot_light(
+                name, WHITE, place, axis, np.pi * strength, 30, 0.99 * edge, edge, True
+            )
 
     def place(self, name: str, world_from_object: Matrix) -> None:
-        self._scene.set_geometry_transform(name, world_from_object @ STAND_UP if name in self._models else world_from_object)
+        self._scene.set_geometry_transform(
+            name, world_from_object @ STAND_UP if name in self._models else world_from_object
+        )
 
     def draw(self, world_from_camera: Matrix) -> npt.NDArray[np.uint8]:
         _, down, forward, eye = world_from_camera[:3].T
         lens = self._lens
-        self._renderer.setup_camera(lens["fov_y_deg"], eye + forward, eye, -down, lens["near"], lens["far"])
+        self._renderer.setup_camera(
+            lens["fov_y_deg"], eye + forward, eye, -down, lens["near"], lens["far"]
+        )
         return np.asarray(self._renderer.render_to_image())

@@ -1,12 +1,18 @@
 """MuJoCo's classic renderer: Phong shading and shadows, with no PBR, environment or models."""
 
-import mujoco
+import ctypes
+
 import numpy as np
 import numpy.typing as npt
+from OpenGL import EGL
 from scipy.spatial.transform import Rotation
 
 from peers.stage import LOOK_BACK, SHADOW_MAP_SIDE, Matrix, Stage, cone_of, finish_of, shape_of
 from workload import Json
+
+# pyrender pins a PyOpenGL that lacks this name.
+vars(EGL).setdefault("EGLDeviceEXT", ctypes.c_void_p)
+import mujoco  # noqa: E402
 
 
 def geometry(item: Json, spec: "mujoco.MjSpec") -> Json:
@@ -15,7 +21,9 @@ def geometry(item: Json, spec: "mujoco.MjSpec") -> Json:
     if "box" in item:
         return {"type": kinds.mjGEOM_BOX, "size": np.divide(item["box"]["size"], 2)}
     if "sphere" in item or "ellipsoid" in item:
-        radii = item["ellipsoid"]["radii"] if "ellipsoid" in item else [item["sphere"]["radius"]] * 3
+        radii = (
+            item["ellipsoid"]["radii"] if "ellipsoid" in item else [item["sphere"]["radius"]] * 3
+        )
         return {"type": kinds.mjGEOM_ELLIPSOID, "size": radii}
     for name, kind in (("cylinder", kinds.mjGEOM_CYLINDER), ("capsule", kinds.mjGEOM_CAPSULE)):
         if name in item:
@@ -29,7 +37,10 @@ class Adapter:
     def __init__(self, stage: Stage) -> None:
         spec = mujoco.MjSpec()
         spec.stat.extent = 10
-        spec.visual.map.znear, spec.visual.map.zfar = stage.camera["near"] / 10, stage.camera["far"] / 10
+        spec.visual.map.znear, spec.visual.map.zfar = (
+            stage.camera["near"] / 10,
+            stage.camera["far"] / 10,
+        )
         spec.visual.global_.offwidth, spec.visual.global_.offheight = stage.size
         spec.visual.quality.shadowsize = SHADOW_MAP_SIDE
         spec.visual.quality.offsamples = 0
@@ -38,9 +49,17 @@ class Adapter:
             body.add_geom(rgba=finish_of(item)[0], contype=0, conaffinity=0, **geometry(item, spec))
         for light in stage.lights:
             world, cone = stage.world(light["name"]), cone_of(light)
-            kind = mujoco.mjtLightType.mjLIGHT_SPOT if cone else mujoco.mjtLightType.mjLIGHT_DIRECTIONAL
-            spec.worldbody.add_light(type=kind, pos=world[:3, 3], dir=world[:3, 2], cutoff=min(cone or 45, 89))
-        spec.worldbody.add_body(name=stage.camera["name"], mocap=True).add_camera(fovy=stage.camera["fov_y_deg"])
+            kind = (
+                mujoco.mjtLightType.mjLIGHT_SPOT
+                if cone
+                else mujoco.mjtLightType.mjLIGHT_DIRECTIONAL
+            )
+            spec.worldbody.add_light(
+                type=kind, pos=world[:3, 3], dir=world[:3, 2], cutoff=min(cone or 45, 89)
+            )
+        spec.worldbody.add_body(name=stage.camera["name"], mocap=True).add_camera(
+            fovy=stage.camera["fov_y_deg"]
+        )
         self._camera = stage.camera["name"]
         self._model = spec.compile()
         self._data = mujoco.MjData(self._model)
@@ -49,7 +68,9 @@ class Adapter:
     def place(self, name: str, world_from_object: Matrix) -> None:
         index = self._model.body(name).mocapid[0]
         self._data.mocap_pos[index] = world_from_object[:3, 3]
-        self._data.mocap_quat[index] = np.roll(Rotation.from_matrix(world_from_object[:3, :3]).as_quat(), 1)
+        self._data.mocap_quat[index] = np.roll(
+            Rotation.from_matrix(world_from_object[:3, :3]).as_quat(), 1
+        )
 
     def draw(self, world_from_camera: Matrix) -> npt.NDArray[np.uint8]:
         self.place(self._camera, world_from_camera @ LOOK_BACK)

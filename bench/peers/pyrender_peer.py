@@ -8,7 +8,16 @@ import numpy.typing as npt
 import pyrender
 import trimesh
 
-from peers.stage import LOOK_BACK, SHADOW_MAP_SIDE, STAND_UP, Matrix, Stage, cone_of, finish_of, shape_of
+from peers.stage import (
+    LOOK_BACK,
+    SHADOW_MAP_SIDE,
+    STAND_UP,
+    Matrix,
+    Stage,
+    cone_of,
+    finish_of,
+    shape_of,
+)
 from workload import Json
 
 vars(np)["infty"] = np.inf  # pyrender is older than NumPy 2.
@@ -24,8 +33,11 @@ def model_meshes(path: str) -> list[Any]:
 def shape_mesh(item: Json) -> Any:
     color, metallic, roughness = finish_of(item)
     material = pyrender.MetallicRoughnessMaterial(
-        baseColorFactor=np.array(color, float), metallicFactor=metallic, roughnessFactor=roughness,
-        alphaMode="BLEND" if color[3] < 1 else "OPAQUE")
+        baseColorFactor=np.array(color, float),
+        metallicFactor=metallic,
+        roughnessFactor=roughness,
+        alphaMode="BLEND" if color[3] < 1 else "OPAQUE",
+    )
     return pyrender.Mesh.from_trimesh(shape_of(item), material)
 
 
@@ -48,7 +60,9 @@ class Adapter:
         for light in stage.lights:
             self._scene.add(make_light(light), pose=stage.world(light["name"]) @ LOOK_BACK)
         lens = stage.camera
-        self._camera = self._scene.add(pyrender.PerspectiveCamera(np.radians(lens["fov_y_deg"]), lens["near"], lens["far"]))
+        self._camera = self._scene.add(
+            pyrender.PerspectiveCamera(np.radians(lens["fov_y_deg"]), lens["near"], lens["far"])
+        )
         self._renderer = pyrender.OffscreenRenderer(*stage.size)
 
     def place(self, name: str, world_from_object: Matrix) -> None:

@@ -30,7 +30,9 @@ def transform(pose: Json) -> Matrix:
     result = np.eye(4)
     result[:3, 3] = pose.get("position", 0)
     if quaternion := pose.get("quaternion"):
-        result[:3, :3] = Rotation.from_quat([quaternion.get(part, 0) for part in "xyzw"]).as_matrix()
+        result[:3, :3] = Rotation.from_quat(
+            [quaternion.get(part, 0) for part in "xyzw"]
+        ).as_matrix()
     elif "rpy_deg" in pose:
         result[:3, :3] = Rotation.from_euler("xyz", pose["rpy_deg"], degrees=True).as_matrix()
     elif "direction" in pose or "look_at" in pose:
@@ -46,7 +48,9 @@ def shape_of(item: Json) -> Any:
     make = trimesh.creation
     if "mesh" in item:
         corners = np.reshape(item["mesh"]["positions"], (-1, 3))
-        mesh = trimesh.Trimesh(corners, np.reshape(item["mesh"].get("indices", range(len(corners))), (-1, 3)))
+        mesh = trimesh.Trimesh(
+            corners, np.reshape(item["mesh"].get("indices", range(len(corners))), (-1, 3))
+        )
     elif "box" in item or "plane" in item:
         mesh = make.box(item["box"]["size"] if "box" in item else [*item["plane"]["size"], 1e-4])
     elif "sphere" in item or "ellipsoid" in item:
@@ -64,7 +68,11 @@ def shape_of(item: Json) -> Any:
 def finish_of(item: Json) -> tuple[list[float], float, float]:
     """RGBA, metallic and roughness."""
     material = item.get("material", {})
-    return [*material.get("base_color", (1, 1, 1)), 1][:4], material.get("metallic", 0), material.get("roughness", 0.5)
+    return (
+        [*material.get("base_color", (1, 1, 1)), 1][:4],
+        material.get("metallic", 0),
+        material.get("roughness", 0.5),
+    )
 
 
 def cone_of(light: Json) -> float | None:
@@ -77,14 +85,28 @@ class Stage:
 
     def __init__(self, workload: Workload) -> None:
         scene = workload.scene()
-        things = [thing for kind in ("objects", "lights", "cameras") for thing in scene.get(kind, [])]
+        things = [
+            thing for kind in ("objects", "lights", "cameras") for thing in scene.get(kind, [])
+        ]
         self._parents = {thing["name"]: thing.get("parent") for thing in things}
         self._local = {thing["name"]: transform(thing.get("pose", {})) for thing in things}
         geometry = {"model", "mesh", "box", "plane", "sphere", "ellipsoid", "cylinder", "capsule"}
-        self.objects: list[Json] = [item for item in scene.get("objects", []) if item.keys() & geometry and item.get("visible", True)]
-        self.lights: list[Json] = [light for light in scene.get("lights", []) if "ambient" not in light]
+        self.objects: list[Json] = [
+            item
+            for item in scene.get("objects", [])
+            if item.keys() & geometry and item.get("visible", True)
+        ]
+        self.lights: list[Json] = [
+            light for light in scene.get("lights", []) if "ambient" not in light
+        ]
         self.environment: str | None = scene.get("environment", {}).get("map")
-        self.camera: Json = {"width": 640, "height": 480, "fov_y_deg": 45, "near": 0.01, "far": 1000} | scene["cameras"][0]
+        self.camera: Json = {
+            "width": 640,
+            "height": 480,
+            "fov_y_deg": 45,
+            "near": 0.01,
+            "far": 1000,
+        } | scene["cameras"][0]
         self.size: tuple[int, int] = self.camera["width"], self.camera["height"]
         self._shown: dict[str, Matrix] = {}
 

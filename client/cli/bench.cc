@@ -67,6 +67,8 @@ void Bench(const BenchOptions& options) {
   const bool built_in = job.scene.empty();
   std::vector<JobStep> steps =
       built_in && job.steps.empty() ? BuiltInSteps(options.frames + 1) : ReadJobSteps(job);
+  if (steps.size() == 1)
+    fmt::print(stderr, "Nothing moves without --steps, so this times a cached frame\n");
   const std::vector<v1::View> views = ReadJobViews(job);
   for (JobStep& step : steps) step.request.mutable_views()->Add(views.begin(), views.end());
   const auto step_at = [&](size_t i) -> const JobStep& { return steps[i % steps.size()]; };

@@ -39,7 +39,9 @@ class BuildWithProtos(build_py):
         for file in files:
             modules = [module_path(name).replace("/", ".") for name in file.dependency]
             imports = "".join(f"import {module}\n" for module in modules)
-            text = MODULE.format(name=file.name, imports=imports, descriptor=file.SerializeToString())
+            text = MODULE.format(
+                name=file.name, imports=imports, descriptor=file.SerializeToString()
+            )
             (HERE / f"{module_path(file.name)}.py").write_text(text)
         super().run()
 

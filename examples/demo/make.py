@@ -77,7 +77,10 @@ def hdr_file(radiance: Floats) -> bytes:
 
 def step(index: int, count: int) -> str:
     def pose(position: list[float], **turn: list[float]) -> dict[str, list[float]]:
-        return {key: np.round(value, 4).tolist() for key, value in {"position": position, **turn}.items()}
+        return {
+            key: np.round(value, 4).tolist()
+            for key, value in {"position": position, **turn}.items()
+        }
 
     phase = 2 * np.pi * index / count
     swing, dip = np.sin(phase), (1 - np.cos(phase)) / 2

@@ -153,31 +153,38 @@ struct Meshes {
 
 const Geometry& ReadGeometry(const tinygltf::Model& gltf, const tinygltf::Primitive& source,
                              const std::string& place, Meshes& meshes) {
-  const int uv_set = source.material < 0 ? 0 : Element(gltf.materials, source.material, "materials").normalTexture.texCoord;
-  const auto [entry, added] = meshes.geometries.try_emplace({source.attributes, source.indices, source.mode, uv_set});
+  const int uv_set =
+      source.material < 0
+          ? 0
+          : Element(gltf.materials, source.material, "materials").normalTexture.texCoord;
+  const auto [entry, added] =
+      meshes.geometries.try_emplace({source.attributes, source.indices, source.mode, uv_set});
   Geometry& geometry = entry->second;
   if (!added) return geometry;
   geometry = {place, ReadPrimitive(gltf, source)};
   geometry.data.tangent_uv_set = uv_set;
   meshes.triangles += geometry.data.indices.size() / 3;
   if (meshes.triangles > limits::kModelTriangles) {
-    Fail(ErrorCode::kResourceExhausted, "with it the model has {} triangles; the limit is {}", meshes.triangles,
-         limits::kModelTriangles);
+    Fail(ErrorCode::kResourceExhausted, "with it the model has {} triangles; the limit is {}",
+         meshes.triangles, limits::kModelTriangles);
   }
   return geometry;
 }
 
-void ReadMesh(const tinygltf::Model& gltf, int index, Meshes& meshes, std::set<std::string>& warnings) {
+void ReadMesh(const tinygltf::Model& gltf, int index, Meshes& meshes,
+              std::set<std::string>& warnings) {
   std::vector<Primitive>& primitives = meshes.primitives[index];
   for (size_t i = 0; i < gltf.meshes[index].primitives.size(); ++i) {
     const tinygltf::Primitive& source = gltf.meshes[index].primitives[i];
     const std::string place = fmt::format("meshes[{}].primitives[{}]", index, i);
-    if (source.mode > TINYGLTF_MODE_TRIANGLE_FAN) Reject("{}: mode is {}; expected 0 to 6", place, source.mode);
+    if (source.mode > TINYGLTF_MODE_TRIANGLE_FAN)
+      Reject("{}: mode is {}; expected 0 to 6", place, source.mode);
     if (!source.targets.empty()) warnings.insert("its morph targets are ignored");
     if (source.mode < TINYGLTF_MODE_TRIANGLES) {
       warnings.insert("its points and lines are not drawn");
     } else {
-      primitives.push_back({At(place, [&] { return &ReadGeometry(gltf, source, place, meshes); }), source.material});
+      primitives.push_back(
+          {At(place, [&] { return &ReadGeometry(gltf, source, place, meshes); }), source.material});
     }
   }
 }
@@ -193,7 +200,8 @@ Model ImportGltf(const AssetFiles& files) {
   for (const auto& [index, model_from_mesh] : placed) {
     if (meshes.primitives.contains(index)) continue;
     ReadMesh(*document.model, index, meshes, warnings);
-    for (const Primitive& primitive : meshes.primitives[index]) used_materials.insert(primitive.material);
+    for (const Primitive& primitive : meshes.primitives[index])
+      used_materials.insert(primitive.material);
   }
   const std::map<int, Material> materials = ReadGltfMaterials(document, used_materials);
   tbb::parallel_for_each(meshes.geometries, [](auto& entry) {

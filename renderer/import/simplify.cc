@@ -302,7 +302,8 @@ class Simplifier {
     return std::all_of(moved_.begin(), moved_.end(), [&](const Blade& blade) {
       const auto at = [&](int k) { return points_[blade.corners[k].position].position; };
       return input_->Within((at(0) + at(1) + at(2)) / 3, tolerance2) &&
-             input_->Within((2 * at(0) + at(1)) / 3, tolerance2) && input_->Within((at(0) + 2 * at(1)) / 3, tolerance2);
+             input_->Within((2 * at(0) + at(1)) / 3, tolerance2) &&
+             input_->Within((at(0) + 2 * at(1)) / 3, tolerance2);
     });
   }
 

@@ -20,7 +20,8 @@ SHADING_FN float RoughnessFromLevel(float level) { return 1.0f - sqrt(1.0f - lev
 
 // For a whole level: 512, 256, 128, then 64, and 128 for irradiance.
 SHADING_FN float LevelSide(float level) {
-  return max(max(512.0f - 256.0f * level, 384.0f - 128.0f * level), max(64.0f, 64.0f * level - 384.0f));
+  return max(max(512.0f - 256.0f * level, 384.0f - 128.0f * level),
+             max(64.0f, 64.0f * level - 384.0f));
 }
 
 // The sum of the sides of the levels above.

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from conftest import DEMO, ROOT, serving, wall_scene
 from PIL import Image
 
 import farlight
+from conftest import DEMO, ROOT, serving, wall_scene
 
 
 def wall_at(z):
@@ -65,15 +65,21 @@ def test_poses_and_meshes_can_be_arrays(client):
     pose = np.array([[0, 0, 1, -3], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float32)
     corners = np.array([[0, -9, -9], [0, 9, -9], [0, 0, 9]], np.float32)
     mesh = {"positions": corners, "indices": np.array([[0, 1, 2]], np.uint16)}
-    session = client.open({"objects": [{"name": "sail", "mesh": mesh, "label": np.int64(5)}],
-                           "cameras": [{"name": "main", "fov_y_deg": 90, "pose": pose}]})
+    session = client.open(
+        {
+            "objects": [{"name": "sail", "mesh": mesh, "label": np.int64(5)}],
+            "cameras": [{"name": "main", "fov_y_deg": 90, "pose": pose}],
+        }
+    )
     frame = session.render(outputs=["depth"])["main"]
     assert frame.depth[240, 320] == pytest.approx(3)
     assert np.allclose(frame.pose, pose)
     assert np.allclose(frame.intrinsics.matrix, [[240, 0, 319.5], [0, 240, 239.5], [0, 0, 1]])
     pose[0, 3] = -5
     for moved in (pose, {"position": pose[:3, 3], "look_at": np.zeros(3)}):
-        assert session.render({"main": moved}, outputs=["depth"])["main"].depth[240, 320] == pytest.approx(5)
+        assert session.render({"main": moved}, outputs=["depth"])["main"].depth[
+            240, 320
+        ] == pytest.approx(5)
 
 
 def test_an_edit_uploads_its_files(session, tmp_path):
@@ -139,7 +145,10 @@ def test_watch_follows_the_view_and_the_scene(session):
         ({"size": (-1, 24)}, "size: "),
         ({"outputs": ["colour"]}, "did you mean 'color'"),
         ({"settings": {"quality": "best"}}, "settings: .*best"),
-        ({"add": {"lights": [{"name": "a", "point": {}, "intensity": np.nan}]}}, r"lights\[0\]\.intensity"),
+        (
+            {"add": {"lights": [{"name": "a", "point": {}, "intensity": np.nan}]}},
+            r"lights\[0\]\.intensity",
+        ),
     ],
 )
 def test_bad_input_names_its_place_and_changes_nothing(session, arguments, message):

@@ -5,8 +5,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import DEMO, PROGRAM, ROOT, run, wall_scene
 from PIL import Image
+
+from conftest import DEMO, PROGRAM, ROOT, run, wall_scene
 
 SHARED_SCENES = ROOT.parent / "shared" / "scenes"
 STEPS = "".join(json.dumps({"poses": {"wall": {"position": [0, 0, z]}}}) + "\n{}\n" for z in (1, 4))
@@ -24,7 +25,14 @@ def files_in(folder):
 
 
 def test_render_writes_the_same_files_with_and_without_a_server(tmp_path, address):
-    job = ["render", DEMO / "scene.json", "--steps", DEMO / "scene.steps.jsonl", "--size=160x90", "--outputs=color.png,depth.npy"]
+    job = [
+        "render",
+        DEMO / "scene.json",
+        "--steps",
+        DEMO / "scene.steps.jsonl",
+        "--size=160x90",
+        "--outputs=color.png,depth.npy",
+    ]
     alone = run(*job, "--out=alone")
     assert alone.stdout == "Wrote 120 files to alone\n"
     assert "Drawing on the " in alone.stderr
@@ -46,15 +54,29 @@ def test_shards_together_make_the_whole_job(tmp_path):
 
 
 def test_a_steps_file_from_windows_reads_the_same(tmp_path):
-    (tmp_path / "saved.jsonl").write_text("\n" + STEPS.replace("\n", " \n\n"), "utf-8-sig", newline="\r\n")
+    (tmp_path / "saved.jsonl").write_text(
+        "\n" + STEPS.replace("\n", " \n\n"), "utf-8-sig", newline="\r\n"
+    )
     for name in ("steps", "saved"):
-        run("render", "wall.json", f"--steps={name}.jsonl", "--outputs=depth", "--out", name, check=True)
+        run(
+            "render",
+            "wall.json",
+            f"--steps={name}.jsonl",
+            "--outputs=depth",
+            "--out",
+            name,
+            check=True,
+        )
     assert files_in(tmp_path / "saved") == files_in(tmp_path / "steps")
 
 
 def test_a_terminal_gets_a_progress_bar():
     reader, terminal = pty.openpty()
-    subprocess.run([PROGRAM, "render", "wall.json", "--steps=steps.jsonl", "--out=out"], stderr=terminal, check=True)
+    subprocess.run(
+        [PROGRAM, "render", "wall.json", "--steps=steps.jsonl", "--out=out"],
+        stderr=terminal,
+        check=True,
+    )
     shown = os.read(reader, 4096).decode()
     os.close(reader)
     os.close(terminal)
@@ -66,12 +88,32 @@ def test_a_terminal_gets_a_progress_bar():
     ("name", "text", "options", "message"),
     [
         ("wall.json", '{"objects": [\n{]}', [], "wall.json: line 2, column 2"),
-        ("wall.json", '{"camera": []}', [], "wall.json: unknown key 'camera'; did you mean 'cameras'?"),
-        ("wall.json", '{"cameras": [{"name": "../up"}]}', [], "'../up' cannot be the name of a folder"),
-        ("wall.json", '{"cameras": [{"name": "c", "height": 0}]}', [], "wall.json: cameras[0].height"),
+        (
+            "wall.json",
+            '{"camera": []}',
+            [],
+            "wall.json: unknown key 'camera'; did you mean 'cameras'?",
+        ),
+        (
+            "wall.json",
+            '{"cameras": [{"name": "../up"}]}',
+            [],
+            "'../up' cannot be the name of a folder",
+        ),
+        (
+            "wall.json",
+            '{"cameras": [{"name": "c", "height": 0}]}',
+            [],
+            "wall.json: cameras[0].height",
+        ),
         ("s", '{}\n\n{"poses": {"wall": {"position": [NaN]}}}', ["--steps=s"], "s: line 3, column"),
         ("s", '{}\n{"pose": {}}', ["--steps=s"], "s: line 2: unknown key 'pose'"),
-        ("s", '\n{"poses": {"door": {}}}', ["--steps=s"], "s: line 2: poses: nothing in the scene is named 'door'"),
+        (
+            "s",
+            '\n{"poses": {"door": {}}}',
+            ["--steps=s"],
+            "s: line 2: poses: nothing in the scene is named 'door'",
+        ),
         ("s", "", ["--steps=absent"], "cannot read 'absent': No such file"),
         ("s", "", ["--size=0x480"], "--size: expected WIDTHxHEIGHT"),
         ("s", "", ["--shard=3/3"], "--shard: expected I/N"),
@@ -95,14 +137,23 @@ def test_a_port_in_use_is_one_message(server):
     for kind, options in {"gRPC": (grpc, "off"), "HTTP": ("127.0.0.1:0", http)}.items():
         result = run("serve", "--grpc", options[0], "--http", options[1])
         taken = grpc if kind == "gRPC" else http
-        assert result.stderr == f"farlight: cannot listen for {kind} on {taken}: Address already in use\n"
+        assert (
+            result.stderr
+            == f"farlight: cannot listen for {kind} on {taken}: Address already in use\n"
+        )
         assert result.returncode == 1
 
 
 @pytest.mark.parametrize("display", [None, ":999", "nonsense"])
 def test_it_needs_no_display(display):
     environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
-    run("render", "wall.json", "--out=out", env=environment | ({"DISPLAY": display} if display else {}), check=True)
+    run(
+        "render",
+        "wall.json",
+        "--out=out",
+        env=environment | ({"DISPLAY": display} if display else {}),
+        check=True,
+    )
     assert Image.open("out/main/000000.color.png").getpixel((0, 0))[0] == 137
 
 
@@ -117,7 +168,9 @@ def test_with_no_driver_or_no_egl_there_is_one_error_and_no_signal(tmp_path, var
 
 def test_bench_times_its_own_scene():
     result = run("bench", "--frames=3", "--size=64x48", check=True)
-    figures = {line[:22].strip(): float(line[22:].split()[0]) for line in result.stdout.splitlines()}
+    figures = {
+        line[:22].strip(): float(line[22:].split()[0]) for line in result.stdout.splitlines()
+    }
     assert 0 < figures["draw and read back"] <= figures["lockstep, median"]
 
 
@@ -125,7 +178,16 @@ def test_bench_times_its_own_scene():
 @pytest.mark.parametrize("name", ["ball", "tabletop", "living_room", "warehouse"])
 def test_each_benchmark_scene_renders_all_its_steps(tmp_path, address, name):
     steps = SHARED_SCENES / f"{name}.steps.jsonl"
-    result = run("render", SHARED_SCENES / f"{name}.json", "--steps", steps, "--out=out", "--server", address, check=True)
+    result = run(
+        "render",
+        SHARED_SCENES / f"{name}.json",
+        "--steps",
+        steps,
+        "--out=out",
+        "--server",
+        address,
+        check=True,
+    )
     assert "warning" not in result.stderr
     frames = files_in(tmp_path / "out")
     assert len(frames) == 120

@@ -8,12 +8,12 @@ import urllib.request
 
 import grpc
 import pytest
-from conftest import wall_scene
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
+from conftest import wall_scene
 from farlight.v1 import service_pb2 as pb
 
 SERVICE = "farlight.v1.RenderService"
@@ -34,7 +34,9 @@ def call(channel, method, *requests):
 
 def test_health_and_reflection(channel):
     for service in ("", SERVICE):
-        health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service=service))
+        health = health_pb2_grpc.HealthStub(channel).Check(
+            health_pb2.HealthCheckRequest(service=service)
+        )
         assert health.status == health.SERVING
     database = ProtoReflectionDescriptorDatabase(channel)
     assert SERVICE in database.get_services()
@@ -60,14 +62,21 @@ def test_the_server_asks_for_each_file_and_never_opens_a_path(channel, tmp_path)
         assert call(channel, "OpenSession", request)[0].needs == pb.FileNeeds(paths=[path])
         digest = request.scene.files[path].digest = hashlib.sha256(data).hexdigest()
         assert call(channel, "OpenSession", request)[0].needs == pb.FileNeeds(digests=[digest])
-        call(channel, "Upload", pb.UploadRequest(digest=digest, data=data[:9]), pb.UploadRequest(data=data[9:]))
+        call(
+            channel,
+            "Upload",
+            pb.UploadRequest(digest=digest, data=data[:9]),
+            pb.UploadRequest(data=data[9:]),
+        )
     (opened,) = call(channel, "OpenSession", request)
     assert not opened.HasField("needs")
     call(channel, "CloseSession", pb.CloseSessionRequest(session=opened.session))
 
 
 def test_a_session_ends_when_its_lease_passes(channel):
-    (opened,) = call(channel, "OpenSession", pb.OpenSessionRequest(scene={"scene": wall_scene()}, lease_s=1))
+    (opened,) = call(
+        channel, "OpenSession", pb.OpenSessionRequest(scene={"scene": wall_scene()}, lease_s=1)
+    )
     renew = pb.RenewLeaseRequest(session=opened.session)
     assert call(channel, "RenewLease", renew)[0].lease_s == 1
     time.sleep(1.1)
@@ -80,7 +89,9 @@ def test_an_unknown_session_is_named_by_every_call(channel):
     message = "there is no session 'stale'"
     step = pb.StepRequest(session="stale", sequence=8)
     answers = call(channel, "Step", step, step)
-    assert [(a.sequence, a.error.code, message in a.error.message) for a in answers] == [(8, 5, True)] * 2
+    assert [(a.sequence, a.error.code, message in a.error.message) for a in answers] == [
+        (8, 5, True)
+    ] * 2
     for method, request in {
         "Update": pb.UpdateRequest(session="stale"),
         "Watch": pb.WatchRequest(session="stale"),

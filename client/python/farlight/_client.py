@@ -71,7 +71,9 @@ class Client:
 
     def info(self) -> ServerInfo:
         info = self._connection.call("GetServerInfo", pb.GetServerInfoRequest(), pb.ServerInfo)
-        return ServerInfo(info.version, info.renderer, info.gpu, info.open_sessions, info.peak_memory_bytes)
+        return ServerInfo(
+            info.version, info.renderer, info.gpu, info.open_sessions, info.peak_memory_bytes
+        )
 
     def open(self, scene: Scene) -> Session:
         """Opens a scene file, or a dict shaped like one, which may hold NumPy arrays."""
@@ -92,7 +94,14 @@ class Client:
         source, folder = _source(scene)
         step = pb.StepRequest(views=_requests.views(view), **_requests.edit_fields(poses))
         request = pb.RenderRequest(step=step, scene=source)
-        return Frames(with_files(self._connection, request.scene.files, folder, lambda: self._connection.render(request)))
+        return Frames(
+            with_files(
+                self._connection,
+                request.scene.files,
+                folder,
+                lambda: self._connection.render(request),
+            )
+        )
 
 
 def connect(address: str | None = None) -> Client:

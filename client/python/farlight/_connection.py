@@ -35,7 +35,9 @@ class Connection:
 
     def translate(self, error: grpc.RpcError) -> Error:
         if error.code() is grpc.StatusCode.UNAVAILABLE:
-            return UnavailableError(f"no answer from the server at {self.address}: {error.details()}")
+            return UnavailableError(
+                f"no answer from the server at {self.address}: {error.details()}"
+            )
         return error_for(error.code().value[0], error.details() or "")
 
     def call(
@@ -49,7 +51,9 @@ class Connection:
         return result
 
     def upload(self, pieces: Iterator[pb.UploadRequest]) -> None:
-        stub = self._channel.stream_unary(_SERVICE + "Upload", _serialize, pb.UploadResponse.FromString)
+        stub = self._channel.stream_unary(
+            _SERVICE + "Upload", _serialize, pb.UploadResponse.FromString
+        )
         try:
             stub(pieces)
         except grpc.RpcError as error:

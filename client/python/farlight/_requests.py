@@ -54,7 +54,7 @@ def _pose_fields(pose: Pose) -> Any:
 
 def _with_pose_fields(scene: Mapping[str, Any]) -> dict[str, Any]:
     def convert(thing: Any) -> Any:
-        if isinstance(thing, Mapping) and np.ndim(thing.get("pose")) == 2:
+        if isinstance(thing, Mapping) and np.ndim(thing.get("pose", 0)) == 2:
             return {**thing, "pose": _pose_fields(thing["pose"])}
         return thing
 
@@ -84,7 +84,7 @@ def edit_fields(
     remove_environment: bool = False,
 ) -> dict[str, Any]:
     """The `edit` or `edit_json` field of a request."""
-    moves = {}
+    moves: dict[str, Any] = {}
     for name, pose in (poses or {}).items():
         try:
             moves[name] = pose if type(pose) is dict else _pose_fields(pose)

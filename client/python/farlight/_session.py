@@ -64,7 +64,9 @@ class Session:
         """Edits the scene and draws nothing. Returns the scene's version."""
         edit = _requests.edit_fields(poses, add, change, remove, remove_environment)
         request = pb.StepRequest(no_frames=True, **edit)
-        answer = with_files(self._connection, request.files, Path(), lambda: self._steps.exchange(request))
+        answer = with_files(
+            self._connection, request.files, Path(), lambda: self._steps.exchange(request)
+        )
         return Frames(answer).scene_version
 
     def render(
@@ -81,9 +83,15 @@ class Session:
         """Edits the scene and returns what its cameras see. See `ViewOptions` for the rest."""
         edit = _requests.edit_fields(poses, add, change, remove, remove_environment)
         request = pb.StepRequest(time=time, views=_requests.views(view), **edit)
-        return Frames(with_files(self._connection, request.files, Path(), lambda: self._steps.exchange(request)))
+        return Frames(
+            with_files(
+                self._connection, request.files, Path(), lambda: self._steps.exchange(request)
+            )
+        )
 
-    def stream(self, steps: Iterable[Mapping[str, Any]], **view: "Unpack[ViewOptions]") -> Iterator[Frames]:
+    def stream(
+        self, steps: Iterable[Mapping[str, Any]], **view: "Unpack[ViewOptions]"
+    ) -> Iterator[Frames]:
         """Yields the frames of each step, in order, while the server draws the next few.
 
         A step is a dict like a line of a steps file: {"time": 0.1, "poses": {...}}. If one fails,
@@ -94,7 +102,9 @@ class Session:
         try:
             for index, step in enumerate(steps):
                 if unknown := step.keys() - {"time", "poses"}:
-                    raise InvalidInputError(f"steps[{index}]: unknown key {min(unknown)!r}; expected 'time' and 'poses'")
+                    raise InvalidInputError(
+                        f"steps[{index}]: unknown key {min(unknown)!r}; expected 'time' and 'poses'"
+                    )
                 edit = _requests.edit_fields(step.get("poses"))
                 request = pb.StepRequest(time=step.get("time", 0), views=views, **edit)
                 in_flight.append(self._steps.send(request))

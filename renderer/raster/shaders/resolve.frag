@@ -18,7 +18,8 @@ bool NearEdge(ivec2 pixel) {
   ivec2 outward = ((pixel & 1) * 2 - 1) * clamp(min(pixel, last - pixel), 0, 1);
   pixel = min(pixel, last);
   float own = KeyAt(pixel);
-  float bend = KeyAt(pixel + outward) - own - dot(vec2(outward), vec2(dFdxFine(own), dFdyFine(own)));
+  float bend =
+      KeyAt(pixel + outward) - own - dot(vec2(outward), vec2(dFdxFine(own), dFdyFine(own)));
   float edge = abs(bend) > v_crease * own ? 1 : 0;
   edge += abs(dFdxFine(edge));
   return edge + abs(dFdyFine(edge)) > 0;
