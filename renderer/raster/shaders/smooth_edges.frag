@@ -29,12 +29,12 @@ vec2 FindEnd(vec2 start, vec2 along, float level, float threshold) {
   return end;
 }
 
-// Mixes with a lean toward the darker, by at most a factor of 2.5 in weight. Displays compress
+// Mixes with a lean toward the darker, by at most 5 to 3 in weight. Displays compress
 // bright values, so an even mix would leave steps on high-contrast edges. Only the ratio of the two
 // counts, and coverage against the background mixes evenly.
 vec4 Blend(vec4 a, vec4 b, float share) {
   vec2 light = vec2(Luminance(a.rgb) * b.a, Luminance(b.rgb) * a.a) + 1e-20;
-  vec2 weights = vec2(1 - share, share) * (light.yx + 0.4 * light);
+  vec2 weights = vec2(1 - share, share) * (light.yx + 0.6 * light);
   return mix(a, b, weights.y / (weights.x + weights.y));
 }
 
