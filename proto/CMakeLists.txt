@@ -13,3 +13,12 @@ add_custom_command(OUTPUT ${messages} ${headers} ${service} farlight/v1/service.
 add_library(farlight_proto STATIC ${messages} ${service})
 target_include_directories(farlight_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(farlight_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)
+
+# gRPC serves health checks without their descriptor, which reflection needs to describe them.
+find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)
+add_custom_command(OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
+  COMMAND protobuf::protoc -I ${GRPC_PROTO_DIR} --cpp_out=. grpc/health/v1/health.proto
+  VERBATIM)
+add_library(farlight_health_proto STATIC grpc/health/v1/health.pb.cc)
+target_include_directories(farlight_health_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(farlight_health_proto PUBLIC protobuf::libprotobuf)

@@ -106,6 +106,7 @@ Encoding ParseEncoding(std::string_view name) {
   if (format == "jpeg") format = "jpg";
 
   std::vector<std::string> known;
+  known.reserve(kOutputTraits.size());
   for (const OutputTraits& traits : kOutputTraits) known.emplace_back(traits.name);
   const auto found = std::find(known.begin(), known.end(), output);
   if (found == known.end())

@@ -18,7 +18,10 @@ Download Readback::Allocate(Extent size, PixelFormat format) {
     glNamedBufferStorage(buffer.name(), length, nullptr, kAccess | GL_CLIENT_STORAGE_BIT);
     const void* mapped = glMapNamedBufferRange(buffer.name(), 0, length, kAccess);
     CheckErrors();
-    found = slots_.emplace(slots_.begin(), std::move(buffer), bytes, mapped);
+    found = slots_.emplace(slots_.begin());
+    found->buffer = std::move(buffer);
+    found->bytes = bytes;
+    found->mapped = mapped;
   }
   slots_.splice(slots_.begin(), slots_, found);
   Slot* slot = &*found;

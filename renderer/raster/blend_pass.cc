@@ -1,6 +1,16 @@
 #include "renderer/raster/blend_pass.h"
 
 namespace farlight::raster {
+namespace {
+
+// A null value is zero. On llvmpipe this is far cheaper than a scissored clear, which is a draw.
+void Fill(const gl::Target& target, const gl::Rect& rect, GLenum channels, GLenum type,
+          const void* value) {
+  glClearTexSubImage(target.name(), 0, rect.x, rect.y, 0, rect.width, rect.height,
+                     std::max(target.layers, 1), channels, type, value);
+}
+
+}  // namespace
 
 BlendPass::BlendPass(Workspace& workspace, const Frustum& frustum,
                      std::span<const Drawable* const> blended, const GBuffer& gbuffer,
@@ -11,8 +21,7 @@ BlendPass::BlendPass(Workspace& workspace, const Frustum& frustum,
       rect_(Footprint(frustum, blended)) {
   if (rect_.empty()) return;
   layers_ = workspace.targets.Acquire(frustum.size, GL_R32UI, BLEND_LAYERS);
-  glClearTexSubImage(layers_->name(), 0, rect_.x, rect_.y, 0, rect_.width, rect_.height,
-                     BLEND_LAYERS, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+  Fill(*layers_, rect_, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
   gl::PassState state = State();
   state.colors = {gbuffer.surface->name()};
   state.bitwise_or = true;
@@ -35,13 +44,14 @@ void BlendPass::Composite(const std::string& lighting, const gl::Target& radianc
   if (rect_.empty()) return;
   const gl::PooledTarget sum = workspace_.targets.Acquire(radiance.size, GL_RGBA32F);
   const gl::PooledTarget clear = workspace_.targets.Acquire(radiance.size, GL_R32F);
+  const float all = 1;
+  Fill(*sum, rect_, GL_RGBA, GL_FLOAT, nullptr);
+  Fill(*clear, rect_, GL_RED, GL_FLOAT, &all);
   {
     gl::PassState state = State();
     state.colors = {sum->name(), clear->name()};
     state.blends = {{GL_ONE, GL_ONE}, {GL_ZERO, GL_SRC_COLOR}};
     const gl::RenderPass pass(state);
-    pass.Clear(0, {0, 0, 0, 0});
-    pass.Clear(1, {1, 1, 1, 1});
     glBindTextureUnit(UNIT_BLEND_LAYERS, layers_->name());
     draws_.Draw(workspace_, "blend_shade.frag", lighting);
   }

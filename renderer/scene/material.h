@@ -20,6 +20,7 @@ struct Sampling {
   bool nearest = false;  ///< Magnified texels stay square.
   uint8_t uv_set = 0;    ///< 0 or 1.
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated body.
   auto operator<=>(const Sampling&) const = default;
 };
 

@@ -8,6 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include "farlight/v1/service.grpc.pb.h"
+#include "grpc/health/v1/health.pb.h"
 #include "renderer/core/machine.h"
 #include "renderer/core/text.h"
 #include "server/grpc/streams.h"
@@ -159,6 +160,7 @@ GrpcServer::GrpcServer(const Backend& backend, const std::string& address)
     : service_(std::make_unique<Service>(backend)) {
   gpr_set_log_function(ForwardLog);
   grpc::EnableDefaultHealthCheckService(true);
+  grpc::health::v1::HealthCheckRequest::descriptor();  // Links it in, for reflection.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   builder.RegisterService(service_.get());

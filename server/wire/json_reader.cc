@@ -163,9 +163,14 @@ std::vector<NumberedStep> ReadSteps(std::string_view text) {
   std::vector<NumberedStep> steps;
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);  // Its line may be blank.
   for (size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(text.size(), 1));
+    const size_t start = line.find_first_not_of(" \t");
+    if (start == std::string_view::npos || line.substr(start).starts_with("//")) continue;
+    if (line[start] == '[' || line.substr(start) == "{") {
+      Reject("line {}: expected a whole step on each line, with no list around them", number);
+    }
     const Json json = ParseJson(line, number);
     v1::StepLine& step = steps.emplace_back(NumberedStep{number, {}}).step;
     At(fmt::format("line {}", number), [&] {

@@ -16,7 +16,7 @@ struct NumberedStep {
   v1::StepLine step;
 };
 
-/// Reads a steps file, and checks its poses. Blank lines are skipped.
+/// Reads a steps file, and checks its poses. Blank lines and comments are skipped.
 std::vector<NumberedStep> ReadSteps(std::string_view text);
 
 }  // namespace farlight::wire

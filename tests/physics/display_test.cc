@@ -32,6 +32,7 @@ TEST(Display, AnUnlitColourIsEncodedAsSrgb) {
 
 TEST(Display, AnUnlitSrgbRampComesBackUnchanged) {
   std::vector<Rgba> ramp;
+  ramp.reserve(4 * 256);
   for (int i = 0; i < 4 * 256; ++i) {
     ramp.push_back(
         {static_cast<uint8_t>(i), static_cast<uint8_t>(~i), static_cast<uint8_t>(i * 37), 255});

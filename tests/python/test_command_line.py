@@ -55,7 +55,7 @@ def test_shards_together_make_the_whole_job(tmp_path):
 
 def test_a_steps_file_from_windows_reads_the_same(tmp_path):
     (tmp_path / "saved.jsonl").write_text(
-        "\n" + STEPS.replace("\n", " \n\n"), "utf-8-sig", newline="\r\n"
+        "\n// By hand.\r" + STEPS.replace("\n", " \n\n"), "utf-8-sig", newline="\r\n"
     )
     for name in ("steps", "saved"):
         run(
@@ -114,6 +114,7 @@ def test_a_terminal_gets_a_progress_bar():
             ["--steps=s"],
             "s: line 2: poses: nothing in the scene is named 'door'",
         ),
+        ("s", "[\n{}\n]", ["--steps=s"], "s: line 1: expected a whole step on each line"),
         ("s", "", ["--steps=absent"], "cannot read 'absent': No such file"),
         ("s", "", ["--size=0x480"], "--size: expected WIDTHxHEIGHT"),
         ("s", "", ["--shard=3/3"], "--shard: expected I/N"),

@@ -40,6 +40,7 @@ def test_health_and_reflection(channel):
         assert health.status == health.SERVING
     database = ProtoReflectionDescriptorDatabase(channel)
     assert SERVICE in database.get_services()
+    assert database.FindFileContainingSymbol("grpc.health.v1.Health").package == "grpc.health.v1"
     assert database.FindFileContainingSymbol(SERVICE).name == "farlight/v1/service.proto"
 
 
