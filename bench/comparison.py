@@ -85,23 +85,29 @@ def psnr_db(session: farlight.Session, steps: list[Json], camera: str) -> dict[s
 
 def measure(workload: Workload, peers: list[str], pictures: Path) -> Comparison:
     steps, camera = workload.steps(), workload.camera()
+    if any("model" in item for item in workload.scene().get("objects", [])):
+        peers = [name for name in peers if name != "mujoco"]
     with cold_server() as client:
         start = time.perf_counter()
         session = client.open(workload.path)
         first = session.render(steps[0].get("poses"), cameras=[camera])[camera].color
         first_ms = milliseconds_since(start)
         Image.fromarray(first).save(pictures / f"{workload.name}.farlight.png")
-        (color,) = compare([(session, steps, {"cameras": [camera]})])
-        ours = Figures(first_ms, color.round_trip, client.info().peak_memory_bytes >> 20)
-        (sensors,) = compare(
-            [(session, steps, {"cameras": [camera], "outputs": ["color", "depth", "label"]})]
+
+        def lockstep(*outputs: str) -> float:
+            view = {"cameras": [camera], "outputs": outputs}
+            return compare([(session, steps, view)])[0].round_trip
+
+        colors = [lockstep("color")]
+        memory_mib = client.info().peak_memory_bytes >> 20
+        sensors = [lockstep("color", "depth", "label")]
+        # A shared machine has slow and quick minutes, so Farlight is timed again after each peer.
+        figures = {}
+        for name in peers:
+            figures[name] = run_peer(name, workload, pictures)
+            colors.append(lockstep("color"))
+            sensors.append(lockstep("color", "depth", "label"))
+        ours = Figures(first_ms, statistics.median(colors), memory_mib)
+        return Comparison(
+            ours, statistics.median(sensors), psnr_db(session, steps, camera), figures
         )
-        quality = psnr_db(session, steps, camera)
-    if any("model" in item for item in workload.scene().get("objects", [])):
-        peers = [name for name in peers if name != "mujoco"]
-    return Comparison(
-        ours,
-        sensors.round_trip,
-        quality,
-        {name: run_peer(name, workload, pictures) for name in peers},
-    )

@@ -1,5 +1,6 @@
 #include "renderer/core/machine.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -23,6 +24,8 @@ int CpuBudget(const std::filesystem::path& cpu_max) {
 uint64_t PhysicalMemoryBytes() {
   return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
 }
+
+void ReturnFreeMemory() { malloc_trim(0); }
 
 uint64_t PeakMemoryBytes() {
   // Not getrusage, which starts from the peak of the process that launched this one.

@@ -11,6 +11,9 @@ int CpuBudget(const std::filesystem::path& cpu_max = "/sys/fs/cgroup/cpu.max");
 
 uint64_t PhysicalMemoryBytes();
 
+/// Gives freed memory back to the system. It may take milliseconds.
+void ReturnFreeMemory();
+
 /// The largest resident size that this process has had.
 uint64_t PeakMemoryBytes();
 

@@ -54,9 +54,11 @@ void Report(size_t index, const Error& error) {
 [[noreturn]] void RunJob(size_t index, const Json& job, unsigned timeout_s) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   alarm(timeout_s);
+#ifndef __SANITIZE_ADDRESS__  // Its shadow memory would count.
   const rlimit memory{PhysicalMemoryBytes() / 2, PhysicalMemoryBytes() / 2};
-  const rlimit no_core{0, 0};
   setrlimit(RLIMIT_DATA, &memory);
+#endif
+  const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   try {
     const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, CpuBudget());

@@ -31,7 +31,11 @@ class ChainBuilder {
                                            vertices.data(), vertices.size(), sizeof(VertexType)));
   }
 
-  LodChain<VertexType> chain() const { return {vertices_, indices_, lods_}; }
+  LodChain<VertexType> Finish() {
+    vertices_.shrink_to_fit();
+    indices_.shrink_to_fit();
+    return {vertices_, indices_, lods_};
+  }
 
  private:
   std::vector<VertexType> vertices_;
@@ -99,8 +103,8 @@ void BuildWelded(const MeshData& mesh, ChainBuilder<Position>& chain) {
 std::shared_ptr<const Mesh> Assemble(const MeshData& exact,
                                      const std::shared_ptr<HeapStorage<Chains>>& storage) {
   auto mesh = std::make_shared<Mesh>();
-  mesh->shaded = storage->contents.shaded.chain();
-  mesh->welded = storage->contents.welded.chain();
+  mesh->shaded = storage->contents.shaded.Finish();
+  mesh->welded = storage->contents.welded.Finish();
   mesh->key = HashSpan(mesh->shaded.indices, HashSpan(mesh->shaded.vertices));
   for (const Vertex& vertex : mesh->shaded.vertices) {
     mesh->bounds.extend(Eigen::Vector3f(vertex.position.data()));

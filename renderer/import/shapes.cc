@@ -15,6 +15,8 @@ using std::numbers::pi;
 
 // Segments around the axis, for each level of detail.
 constexpr std::array kSegments{128, 92, 64, 44, 32, 24, 16, 12, 8, 4};
+// Each proportion of capsule needs a mesh of its own, so theirs are lighter.
+constexpr std::array kCapsuleSegments{88, 44, 32, 24, 16, 12, 8, 4};
 
 // Adds the square of side 1 about `centre`, with the image's right and top along these axes.
 void AddSquare(const Vector3f& centre, const Vector3f& right, const Vector3f& up, MeshData& mesh) {
@@ -70,9 +72,9 @@ MeshData Revolve(const std::vector<Ring>& rings, int segments) {
 
 // `curves` is how many ways the surface of radius 1 bends: 1 for a cylinder, 2 for a sphere.
 std::shared_ptr<const Mesh> RevolveLevels(const std::function<std::vector<Ring>(int)>& outline,
-                                          int curves) {
+                                          std::span<const int> counts, int curves) {
   std::vector<MeshLevel> levels;
-  for (const int segments : kSegments) {
+  for (const int segments : counts) {
     const double sagitta = 1 - std::pow(std::cos(pi / segments), curves);
     levels.push_back(
         {Revolve(outline(segments), segments), levels.empty() ? 0 : static_cast<float>(sagitta)});
@@ -96,7 +98,10 @@ std::shared_ptr<const Mesh> UnitCapsule(double length) {
     return rings;
   };
   static WeakCache<double, Mesh> cache;
-  return cache.Get(length, [&] { return RevolveLevels(outline, 2); });
+  return cache.Get(length, [&] {
+    return RevolveLevels(outline, length == 0 ? std::span<const int>(kSegments) : kCapsuleSegments,
+                         2);
+  });
 }
 
 std::shared_ptr<const Model> Scaled(std::shared_ptr<const Mesh> mesh,
@@ -134,7 +139,7 @@ std::shared_ptr<const Model> MakeCylinder(double radius, double length) {
     return std::vector<Ring>{{0, 0.5, 0, 1, -1}, {1, 0.5, 0, 1, -1},   {1, 0.5, 1, 0, 0},
                              {1, -0.5, 1, 0, 1}, {1, -0.5, 0, -1, -1}, {0, -0.5, 0, -1, -1}};
   };
-  static const auto kCylinder = RevolveLevels(outline, 1);
+  static const auto kCylinder = RevolveLevels(outline, kSegments, 1);
   return Scaled(kCylinder, {radius, radius, length});
 }
 

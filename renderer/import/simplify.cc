@@ -260,6 +260,7 @@ class Simplifier {
   float SampleError2(uint32_t v, uint32_t u, float tolerance2) {
     MoveFan(u);
     homes_.clear();
+    last_home_ = 0;
     if (moved_.empty()) return kNever;
     float distance2 = 0;
     float shading2 = 0;
@@ -279,8 +280,9 @@ class Simplifier {
   std::pair<float, float> Rehome(uint32_t s, float tolerance2) {
     const Sample& sample = samples_[s];
     std::pair best(kNever, 0.0f);
-    uint32_t home = 0;
-    for (size_t i = 0; i < facets_.size(); ++i) {
+    // Samples that come together tend to share a home.
+    for (size_t tried = 0, i = last_home_; tried < facets_.size();
+         ++tried, i = i + 1 < facets_.size() ? i + 1 : 0) {
       const auto [distance2, w] = facets_[i].Nearest(sample.place);
       if (distance2 >= best.first + best.second) continue;
       const auto& c = moved_[i].corners;
@@ -290,10 +292,11 @@ class Simplifier {
       const float shading2 = sample.area * (look - sample.look).squaredNorm();
       if (distance2 + shading2 >= best.first + best.second) continue;
       best = {distance2, shading2};
-      home = moved_[i].triangle;
-      if (distance2 + shading2 < 0.1f * tolerance2 && shading2 < 0.01f * tolerance2) break;
+      last_home_ = i;
+      const bool over_it = w.minCoeff() > 0 && w.sum() < 0.999f;
+      if (over_it && distance2 < tolerance2 && shading2 < 0.01f * tolerance2) break;
     }
-    homes_.emplace_back(s, home);
+    homes_.emplace_back(s, moved_[last_home_].triangle);
     return best;
   }
 
@@ -346,6 +349,7 @@ class Simplifier {
   std::vector<Blade> fan_;
   std::vector<std::pair<uint32_t, int>> neighbours_;  // With edges out less edges in: 0 inside.
   std::vector<std::pair<float, uint32_t>> targets_;
+  size_t last_home_ = 0;
   std::vector<Blade> moved_;
   std::vector<Facet<Vector8f>> facets_;
   std::vector<std::pair<uint32_t, uint32_t>> homes_;  // (sample, triangle).

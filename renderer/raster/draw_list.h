@@ -34,6 +34,8 @@ class DrawList {
   DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables, Purpose purpose,
            double tolerance_px, const std::optional<gl::Rect>& scissor = {});
 
+  size_t draw_calls() const { return batches_.size(); }
+
   /// Draws into the current pass, with surface.vert and this fragment shader.
   void Draw(Workspace& workspace, std::string_view fragment, const std::string& defines,
             const DrawParameters& parameters = {}) const;

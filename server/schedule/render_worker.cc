@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "renderer/core/machine.h"
+
 namespace farlight {
 
 using namespace std::chrono_literals;
@@ -70,7 +72,10 @@ void RenderWorker::Run(Engine& engine, const std::stop_token& stop) {
   while (in_flight || !stop.stop_requested()) {
     std::unique_ptr<Job> next =
         in_flight && !device_.gpu ? nullptr : Take(in_flight ? 0ms : 1s, stop);
-    if (!next && !in_flight) engine.CollectGarbage();
+    if (!next && !in_flight) {
+      engine.CollectGarbage();
+      ReturnFreeMemory();
+    }
     attempt(next, submit);
     attempt(in_flight, finish);
     in_flight = std::move(next);

@@ -82,7 +82,7 @@ TEST(Sensor, EachShapeHasItsStatedSize) {
     int hits = 0;
     picture.ForEachPixel([&](int x, int y) {
       if (picture.label(x, y) == 0) return;
-      // Curved shapes have 128 sides, so they fall short by up to 0.06 % of their radius.
+      // Curved shapes fall short by up to 0.06 % of their radius, and capsules by 0.13 %.
       ASSERT_NEAR(shape.second(rotation.transpose() *
                                (picture.Ray(x, y) * picture.depth(x, y) - Vector3d(0, 0, 2))),
                   0, 3e-4)

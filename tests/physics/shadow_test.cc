@@ -156,6 +156,28 @@ TEST(PointShadow, FallsInEveryDirectionAndAcrossTheCubesSeams) {
   }
 }
 
+// The camera slides by whole pixels, so each point of the floor should keep its value.
+TEST(SunShadow, DoesNotSwimAsTheCameraMoves) {
+  client::Session session = TheClient().Open(SceneOf(R"({
+      'objects': [{'name': 'floor', 'plane': {'size': [20, 20]}, 'material': {'specular': 0}},
+                  {'name': 'ball', 'sphere': {'radius': 0.3}, 'pose': {'position': [-3, -1, 3]}}],
+      'lights': [{'name': 'sun', 'directional': {}, 'intensity': 5, 'pose': {'direction': [3, 1, -3]}}],
+      'cameras': [{'name': 'main', 'width': 300, 'height': 100, 'intrinsics': {'fx': 200, 'fy': 200, 'cx': 150, 'cy': 50}}]})"));
+  const auto from = [&](int pixels) {
+    return Draw(session, J("{'poses': {'main': {'position': [$, 0, 2], 'direction': [0, 0, -1]}}}",
+                           pixels / 100.0));
+  };
+  const Picture first = from(0);
+  EXPECT_EQ(first.radiance(150, 50).x(), 0);
+  for (const int pixels : {1, 7, 30, 64, 99}) {
+    const Picture moved = from(pixels);
+    first.ForEachPixel([&](int x, int y) {
+      if (x < pixels) return;
+      ASSERT_NEAR(moved.radiance(x - pixels, y).x(), first.radiance(x, y).x(), 0.002) << pixels;
+    });
+  }
+}
+
 // A 5 cm cube on a 1 km floor, from 30 cm. At 45 degrees its shadow ends 5 cm past its foot.
 TEST(SunShadow, IsSharpNearTheCameraOnAHugeFloor) {
   const Picture picture = Draw(R"({

@@ -1,6 +1,7 @@
 #include "renderer/raster/raster_engine.h"
 
 #include "renderer/import/shapes.h"
+#include "renderer/raster/draw_list.h"
 #include "renderer/scene/scene.h"
 #include "tests/support/studio.h"
 
@@ -82,6 +83,28 @@ TEST(RasterEngine, ACacheNeverChangesAFrame) {
           << "step " << i << ", " << kOutputTraits[output].name;
     }
   }
+}
+
+TEST(RasterEngine, DrawCallsDoNotGrowWithInstancesOfAnySizeOrColour) {
+  Random random(19);
+  Scene scene;
+  Scene::Edit edit(scene);
+  for (int i = 0; i < 3000; ++i) {
+    const MaterialOverride material{.roughness = random.Between(0, 1),
+                                    .emissive = {{0, 0, static_cast<float>(i)}}};
+    edit.Add(
+        Text(i),
+        {Object{MakeBox(random.Point(0.1, 1)), {1, 1, 1}, static_cast<uint32_t>(i), material}, "",
+         Eigen::Isometry3d(Eigen::Translation3d(random.Point(-5, 5) + Vector3d(0, 0, 30)))});
+  }
+  edit.Commit();
+  const auto snapshot = scene.TakeSnapshot();
+  const auto styles = raster::StyleSurfaces(*snapshot->contents);
+  const auto drawables = raster::PlaceSurfaces(*snapshot, styles);
+  const raster::Frustum frustum = raster::CameraFrustum({}, Eigen::Isometry3d::Identity());
+  const auto visible = Cull(frustum, drawables);
+  EXPECT_EQ(visible.size(), 3000);
+  EXPECT_EQ(raster::DrawList(frustum, visible, raster::Purpose::kShading, 0.25).draw_calls(), 1);
 }
 
 // The other tests draw as this device does. This one holds a GPU's way of lighting to the same.
