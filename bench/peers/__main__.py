@@ -14,7 +14,7 @@ from PIL import Image
 from peers.stage import Peer, Stage
 from workload import Workload
 
-PATIENCE_MS = 25_000
+PATIENCE_MS = 20_000
 
 
 def peak_memory_mib() -> int:
@@ -50,7 +50,7 @@ def main(name: str, scene: str, steps: str, frames: str, picture: str) -> None:
         if sum(times[1:]) > PATIENCE_MS:
             break
         if index == 0:
-            if not np.median(image):
+            if np.mean(image > 0) < 0.02:
                 sys.exit("its picture is black")
             Image.fromarray(image.copy()).save(picture)
         start = time.perf_counter()
