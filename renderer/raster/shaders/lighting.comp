@@ -2,7 +2,7 @@
 #include "renderer/raster/shaders/sky.glsl"
 
 layout(local_size_x = 16, local_size_y = 16) in;
-layout(binding = 0, rgba32f) writeonly uniform image2D radiance;
+layout(binding = 0, rgba32f) writeonly uniform image2DRect radiance;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
