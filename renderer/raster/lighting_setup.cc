@@ -123,18 +123,15 @@ std::string SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
     if (layout.shadow == SHADOW_SPOT || layout.shadow == SHADOW_CUBE) {
       block.ambient.w() = static_cast<float>(layout.maps.front().size.width);
     }
-    each_light += fmt::format(" X({}, {}, {})", i, layout.light.kind == LightKind::kDirectional,
-                              layout.shadow);
+    each_light += fmt::format(" X({}, {}, {}, {})", i, layout.light.kind == LightKind::kDirectional,
+                              layout.shadow, layout.smooth);
   }
   workspace.SetUniforms(BLOCK_LIGHTING, block);
   glBindTextureUnit(UNIT_ALBEDO_TABLE, workspace.albedo_table.name());
   glBindTextureUnit(UNIT_LAMP_SHADOWS, inputs.shadows.lamp_maps);
   glBindTextureUnit(UNIT_CASCADES, inputs.shadows.cascades);
-  const ShadowCounts casters = CountShadows(*inputs.snapshot.contents);
   return each_light + "\n" + Define("FIRST_GROUP", inputs.first_group) +
-         Define("ENVIRONMENT_MAP", map) + Define("SKY_MAP", sky) +
-         Define("SMOOTH_CASCADES", casters.directional <= inputs.quality.smooth_shadows) +
-         Define("SMOOTH_LAMP_SHADOWS", casters.lamps <= inputs.quality.smooth_shadows);
+         Define("ENVIRONMENT_MAP", map) + Define("SKY_MAP", sky);
 }
 
 }  // namespace farlight::raster

@@ -12,7 +12,6 @@ struct LightingInputs {
   const Frustum& frustum;
   std::span<const LightLayout> lights;  ///< At most MAX_LIGHTS.
   const Shadows& shadows;
-  const QualityLevel& quality;
   /// Light adds up, so a scene with many lights is shaded in groups. The first also brings the
   /// environment, ambient light and emission.
   bool first_group;

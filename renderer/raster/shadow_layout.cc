@@ -169,16 +169,12 @@ void AddLampMaps(const Frustum& view, double farthest, int side, LightLayout& la
   }
 }
 
-// Maps shrink as they grow many, to keep their memory and time in bounds.
-int LampMapSide(int maps) { return maps <= 32 ? 1024 : maps <= 128 ? 512 : 256; }
-
-// About a texel for each pixel at the far end of a cascade.
-int CascadeSide(Extent image) {
-  const double wanted = 1.6 * std::max(image.width, image.height);
-  return 1 << static_cast<int>(std::clamp(std::round(std::log2(wanted)), 8.0, 11.0));
-}
-
-}  // namespace
+// Of the lights that cast shadows.
+struct ShadowCounts {
+  int directional = 0;
+  int lamps = 0;  // Points and spots.
+  int lamp_maps = 0;
+};
 
 ShadowCounts CountShadows(const Contents& contents) {
   ShadowCounts counts;
@@ -190,6 +186,17 @@ ShadowCounts CountShadows(const Contents& contents) {
   return counts;
 }
 
+// Maps shrink as they grow many, to keep their memory and time in bounds.
+int LampMapSide(int maps) { return maps <= 32 ? 1024 : maps <= 128 ? 512 : 256; }
+
+// About a texel for each pixel at the far end of a cascade.
+int CascadeSide(Extent image) {
+  const double wanted = 1.6 * std::max(image.width, image.height);
+  return 1 << static_cast<int>(std::clamp(std::round(std::log2(wanted)), 8.0, 11.0));
+}
+
+}  // namespace
+
 std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Frustum& view,
                                       std::span<const Drawable* const> visible,
                                       const QualityLevel& quality) {
@@ -198,7 +205,8 @@ std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Frustum& v
     return {{{.intensity = std::numbers::pi}, view.view_from_world.inverse()}};
   }
   const auto scaled = [&](int side) { return static_cast<int>(side * quality.shadow_scale); };
-  const int lamp_side = scaled(LampMapSide(CountShadows(*snapshot.contents).lamp_maps));
+  const ShadowCounts casters = CountShadows(*snapshot.contents);
+  const int lamp_side = scaled(LampMapSide(casters.lamp_maps));
   std::optional<std::pair<double, double>> depths;
   std::vector<LightLayout> layouts;
   for (const auto& [light, node] : snapshot.contents->lamps) {
@@ -208,8 +216,10 @@ std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Frustum& v
     if (!light.cast_shadows) continue;
     if (!depths) depths = VisibleDepths(view, visible);
     if (light.kind == LightKind::kDirectional) {
+      layout.smooth = casters.directional <= quality.smooth_shadows;
       AddCascades(view, *depths, scaled(CascadeSide(view.size)), layout);
     } else {
+      layout.smooth = casters.lamps <= quality.smooth_shadows;
       AddLampMaps(view, depths->second, lamp_side, layout);
     }
   }

@@ -20,16 +20,8 @@ struct LightLayout {
   /// For each map, false if the view cannot see into it, so that it need not be drawn.
   std::vector<bool> needed;
   double first_reach = 0;  ///< The camera's z up to which the first cascade serves.
+  bool smooth = false;     ///< See QualityLevel::smooth_shadows.
 };
-
-/// Of the lights that cast shadows.
-struct ShadowCounts {
-  int directional = 0;
-  int lamps = 0;  ///< Points and spots.
-  int lamp_maps = 0;
-};
-
-ShadowCounts CountShadows(const Contents& contents);
 
 /// Lays out every light but the ambient ones, sorted so that those of one kind come together.
 /// With no light and no environment there is a headlamp.

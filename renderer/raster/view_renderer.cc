@@ -106,8 +106,8 @@ class ViewRenderer {
       const auto group = lights.subspan(first, std::min<size_t>(MAX_LIGHTS, lights.size() - first));
       const Shadows shadows = state_.shadow_maps.Update(workspace, group, *scene_.drawables,
                                                         scene_.snapshot.scene, Hash(index_, first));
-      const std::string lighting = SetUpLighting(
-          workspace, {scene_.snapshot, frustum, group, shadows, quality_, first == 0});
+      const std::string lighting =
+          SetUpLighting(workspace, {scene_.snapshot, frustum, group, shadows, first == 0});
       const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
       if (!blend && !blended.empty())
         blend.emplace(workspace, frustum, blended, gbuffer, quality_.mesh_tolerance_px);

@@ -12,8 +12,8 @@
 #define SHADING_CONST inline constexpr
 
 SHADING_BEGIN
-using glm::abs, glm::clamp, glm::dot, glm::exp2, glm::inversesqrt, glm::log2, glm::max, glm::min;
-using glm::cos, glm::mix, glm::normalize, glm::pow, glm::sin, glm::sqrt, glm::step;
+using glm::abs, glm::clamp, glm::cos, glm::dot, glm::max, glm::min, glm::mix, glm::normalize;
+using glm::pow, glm::sin, glm::sqrt;
 using glm::vec2, glm::vec3, glm::vec4;
 SHADING_END
 

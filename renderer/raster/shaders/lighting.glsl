@@ -22,7 +22,7 @@ LobeAlbedo AlbedoAt(float cosine, float roughness) {
   return LobeAlbedo(entry.x, entry.y, entry.z, entry.w);
 }
 
-vec3 FromLight(Point point, Light light, int first_map, bool directional, int shadow) {
+vec3 FromLight(Point point, Light light, int first_map, bool directional, int shadow, bool wide) {
   vec3 l = -light.axis_z.xyz;
   float arriving = 1;
   if (!directional) {
@@ -32,9 +32,10 @@ vec3 FromLight(Point point, Light light, int first_map, bool directional, int sh
     arriving = DistanceFalloff(light.attenuation.xyz, d) *
                ConeFalloff(vec2(light.position.w, light.axis_z.w), -dot(l, light.axis_z.xyz));
   }
-  if (shadow == SHADOW_SPOT) arriving *= ShadowOfSpot(light, point.p, point.n);
-  if (shadow == SHADOW_CUBE) arriving *= ShadowOfCube(light, first_map, point.p, point.n);
-  if (shadow == SHADOW_CASCADES) arriving *= ShadowOfCascades(light, first_map, point.p, point.n);
+  if (shadow == SHADOW_SPOT) arriving *= ShadowOfSpot(light, wide, point.p, point.n);
+  if (shadow == SHADOW_CUBE) arriving *= ShadowOfCube(light, wide, first_map, point.p, point.n);
+  if (shadow == SHADOW_CASCADES)
+    arriving *= ShadowOfCascades(light, wide, first_map, point.p, point.n);
   float nl = Saturate(dot(point.n, l));
   return EvalBrdf(point.brdf, point.n, point.v, l, nl, AlbedoAt(nl, point.roughness)) *
          (light.color.rgb * (arriving * nl));
@@ -73,8 +74,8 @@ vec3 Reflected(vec3 direction, float z, vec3 n, SurfaceMaterial material, float 
 #if FIRST_GROUP
   radiance = FromSurroundings(point) * occlusion;
 #endif
-#define ADD_LIGHT(i, directional, shadow) \
-  radiance += FromLight(point, LIGHT(i), i * MAX_MAPS, directional, shadow);
+#define ADD_LIGHT(i, directional, shadow, wide) \
+  radiance += FromLight(point, LIGHT(i), i * MAX_MAPS, directional, shadow, wide);
   FOR_EACH_LIGHT(ADD_LIGHT)
   return radiance;
 }

@@ -1,5 +1,5 @@
 // Each ShadowOf function returns the share of a light that reaches point p, whose normal is n.
-// `first_map` is where the light's entries in `maps` start.
+// `first_map` is where the light's entries in `maps` start; `wide`, a constant, picks the filter.
 #include "renderer/raster/shaders/lighting_block.glsl"
 
 layout(binding = UNIT_LAMP_SHADOWS) uniform sampler2DArray lamp_maps;
@@ -42,45 +42,38 @@ float Smooth(sampler2DArray depths, float side, vec2 at, float layer, float dept
   return lit;
 }
 
-#if SMOOTH_LAMP_SHADOWS
-#define LAMP_FILTER Smooth
-#else
-#define LAMP_FILTER Bilinear
-#endif
-#if SMOOTH_CASCADES
-#define CASCADE_FILTER Smooth
-#else
-#define CASCADE_FILTER Bilinear
-#endif
+float Filter(sampler2DArray depths, bool wide, float side, vec2 at, float layer, float depth) {
+  return wide ? Smooth(depths, side, at, layer, depth) : Bilinear(depths, side, at, layer, depth);
+}
 
 // q is in the map's frame.
-float ReadLampMap(Light light, vec3 q, float layer) {
+float ReadLampMap(Light light, bool wide, vec3 q, float layer) {
   float inverse_z = 1 / max(q.z, 1e-9);
-  return LAMP_FILTER(lamp_maps, SURROUNDINGS.ambient.w, q.xy * (inverse_z * light.axis_x.w), layer,
-                     LAMP_NEAR * inverse_z);
+  return Filter(lamp_maps, wide, SURROUNDINGS.ambient.w, q.xy * (inverse_z * light.axis_x.w), layer,
+                LAMP_NEAR * inverse_z);
 }
 
-float ShadowOfSpot(Light light, vec3 p, vec3 n) {
+float ShadowOfSpot(Light light, bool wide, vec3 p, vec3 n) {
   vec3 offset = p - light.position.xyz;
   float lift = dot(offset, light.axis_z.xyz) * (kLift / light.axis_x.w);
-  return ReadLampMap(light, LightFromView(light, offset + n * lift), light.color.w);
+  return ReadLampMap(light, wide, LightFromView(light, offset + n * lift), light.color.w);
 }
 
-float ShadowOfCube(Light light, int first_map, vec3 p, vec3 n) {
+float ShadowOfCube(Light light, bool wide, int first_map, vec3 p, vec3 n) {
   vec3 q = LightFromView(light, p - light.position.xyz);
   vec3 size = abs(q);
   float major = max(max(size.x, size.y), size.z);
   q += LightFromView(light, n) * (major * (kLift / light.axis_x.w));
   q = size.x == major ? q.yzx : size.y == major ? q.zxy : q;
   int face = (size.x == major ? 0 : size.y == major ? 2 : 4) + (q.z < 0 ? 1 : 0);
-  return ReadLampMap(light, q.z < 0 ? q * vec3(-1, 1, -1) : q, maps[first_map + face].w);
+  return ReadLampMap(light, wide, q.z < 0 ? q * vec3(-1, 1, -1) : q, maps[first_map + face].w);
 }
 
-float ShadowOfCascades(Light light, int first_map, vec3 p, vec3 n) {
+float ShadowOfCascades(Light light, bool wide, int first_map, vec3 p, vec3 n) {
   const float kStops = log2(CASCADE_RATIO);
   float cascade = clamp(ceil(log2(p.z * light.attenuation.x) / kStops - 0.001), 0, MAX_MAPS - 1);
   vec4 map = maps[first_map + int(cascade)];
   vec3 q = LightFromView(light, p * (light.axis_x.w * exp2(-kStops * cascade)) + n * kLift);
-  return CASCADE_FILTER(cascades, light.attenuation.y, map.xy + q.xy, map.w,
-                        map.z - q.z / (CASCADE_DEPTH * light.attenuation.y));
+  return Filter(cascades, wide, light.attenuation.y, map.xy + q.xy, map.w,
+                map.z - q.z / (CASCADE_DEPTH * light.attenuation.y));
 }

@@ -9,8 +9,6 @@ layout(early_fragment_tests) in;
 // everything, even black.
 float Signal(vec4 light) { return sqrt(Luminance(light.rgb)) + 1e4 * (1 - light.a); }
 
-vec4 SampleAt(vec2 point) { return texture(samples, point); }
-
 vec4 Neighbour(int x, int y) {
   return texelFetch(samples,
                     clamp(ivec2(v_pixel) + ivec2(x, y), ivec2(0), textureSize(samples) - 1));
@@ -22,7 +20,7 @@ vec2 FindEnd(vec2 start, vec2 along, float level, float threshold) {
   const float kStops[5] = {1, 2, 3, 5, 9};
   vec2 end = vec2(12, 0);
   for (int i = 4; i >= 0; --i) {
-    float change = Signal(SampleAt(start + along * kStops[i])) - level;
+    float change = Signal(texture(samples, start + along * kStops[i])) - level;
     if (abs(change) > threshold)
       end = vec2(0.5 * (kStops[i] + (i == 0 ? 0 : kStops[max(i - 1, 0)])), change);
   }
