@@ -1,1 +1,1 @@
-"""Other renderers, each in a process of its own: python -m peers NAME SCENE STEPS FRAMES."""
+"""Other renderers, a process each: python -m peers NAME SCENE STEPS FRAMES PICTURE."""

@@ -44,7 +44,7 @@ def transform(pose: Json) -> Matrix:
 
 
 def shape_of(item: Json) -> Any:
-    """A smooth-shaded trimesh, as fine as Drake's VTK engine makes its shapes; or None."""
+    """A smooth-shaded trimesh, or None for an object that is not a shape."""
     make = trimesh.creation
     if "mesh" in item:
         corners = np.reshape(item["mesh"]["positions"], (-1, 3))

@@ -100,7 +100,7 @@ TEST(Environment, ASunOfAFewTexelsKeepsItsEnergyAndDirection) {
   });
   const Picture picture = Draw(BallIn("'map': 'sun.hdr'", "'specular': 0"));
   ForEachNormal(picture, [&](int x, int y, const Vector3d& n) {
-    // Texels 6 degrees apart round off the terminator.
+    // Blending between texels rounds off the terminator.
     const double tolerance = std::abs(n.dot(flux.normalized())) < 0.15 ? 0.04 : 0.01;
     ASSERT_NEAR(picture.radiance(x, y).x() * pi, std::max(n.dot(flux), 0.0),
                 tolerance * flux.norm());
