@@ -15,11 +15,10 @@ namespace farlight {
 namespace {
 
 void DrawTestFrame(RenderWorker& worker) {
-  View view{.camera = {.size = {16, 16}}};
-  view.outputs.set(kDepth);
+  const DrawRequest request{{.camera = {.size = {16, 16}}}, 1 << kDepthLayer};
   Scene empty;
-  const DrawnFrames drawn = worker.Enqueue(empty.TakeSnapshot(), {view}).get();
-  if (!std::isinf(*drawn.frames[0][kDepth].samples<float>())) {
+  const DrawnFrames drawn = worker.Enqueue(empty.TakeSnapshot(), {request}).get();
+  if (!std::isinf(*drawn.frames[0][kDepthLayer].samples<float>())) {
     Fail(ErrorCode::kUnavailable, "{} drew a test frame wrongly", worker.device().renderer);
   }
 }
@@ -44,7 +43,7 @@ struct Server::Parts {
 
   tbb::global_control threads{tbb::global_control::max_allowed_parallelism,
                               static_cast<size_t>(CpuBudget())};
-  RenderWorker worker{[] { return MakeRasterEngine(); }};
+  WorkerPool workers;
   AssetStore assets;
   SessionTable sessions;
   std::unique_ptr<GrpcServer> grpc;
@@ -52,16 +51,20 @@ struct Server::Parts {
 };
 
 Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(options)) {
-  DrawTestFrame(parts_->worker);
+  for (const DeviceInfo& device : ChooseDevices(gl::ThisMachine(), options.devices)) {
+    auto worker = std::make_unique<RenderWorker>(device, [&] { return MakeRasterEngine(device); });
+    DrawTestFrame(*worker);
+    parts_->workers.Add(std::move(worker));
+  }
   parts_->grpc =
-      std::make_unique<GrpcServer>(Backend{parts_->assets, parts_->sessions, parts_->worker,
-                                           SessionTable::Seconds(options.lease_s)},
+      std::make_unique<GrpcServer>(Backend{parts_->assets, parts_->sessions, parts_->workers, SessionTable::Seconds(options.lease_s), options.cache_folder},
                                    options.grpc_address);
   if (!options.http_address.empty())
     parts_->http = std::make_unique<HttpServer>(options.http_address);
-  const DeviceInfo& device = parts_->worker.device();
-  spdlog::info("drawing on the {}: {}, OpenGL {}", device.gpu ? "GPU" : "CPU, as no GPU was found",
-               device.renderer, device.api_version);
+  for (size_t i = 0; i < parts_->workers.size(); ++i) {
+    const DeviceInfo& device = parts_->workers[i].device();
+    spdlog::info("drawing on device {}, with OpenGL {}", gl::Describe(device), device.api_version);
+  }
 }
 
 Server::~Server() = default;

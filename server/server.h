@@ -4,6 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "renderer/gl/devices.h"
+
 namespace grpc {
 class Channel;
 }
@@ -22,6 +24,7 @@ struct ServerOptions {
   std::filesystem::path program = "/proc/self/exe";
   size_t max_sessions = 256;
   double lease_s = 1800;
+  gl::DeviceChoice devices = {};
 };
 
 /// The whole service. It serves from construction, once a test frame has been drawn, until it is

@@ -36,9 +36,9 @@ v1::Scene BuiltInScene() {
 }
 
 // The camera circles while one row bounces.
-std::vector<JobStep> BuiltInSteps(size_t count) {
-  std::vector<JobStep> steps(count);
-  for (size_t i = 0; i < count; ++i) {
+std::vector<JobStep> BuiltInSteps(const BenchOptions& options) {
+  std::vector<JobStep> steps(options.frames + 1);
+  for (size_t i = 0; i < steps.size(); ++i) {
     const double time = static_cast<double>(i) / 30;
     auto& poses = *steps[i].request.mutable_edit()->mutable_poses();
     for (const double x : {9 * std::sin(time / 2), -9 * std::cos(time / 2), 5.0}) {
@@ -51,6 +51,7 @@ std::vector<JobStep> BuiltInSteps(size_t count) {
       }
     }
   }
+  PlanViews(options.job, steps);
   return steps;
 }
 
@@ -66,18 +67,21 @@ void Bench(const BenchOptions& options) {
   const JobOptions& job = options.job;
   const bool built_in = job.scene.empty();
   std::vector<JobStep> steps =
-      built_in && job.steps.empty() ? BuiltInSteps(options.frames + 1) : ReadJobSteps(job);
+      built_in && job.steps.empty() ? BuiltInSteps(options) : ReadJobSteps(job);
   if (steps.size() == 1)
     fmt::print(stderr, "Nothing moves without --steps, so this times a cached frame\n");
-  const std::vector<v1::View> views = ReadJobViews(job);
-  for (JobStep& step : steps) step.request.mutable_views()->Add(views.begin(), views.end());
+  for (const JobStep& step : steps) {
+    const v1::Edit& edit = step.request.edit();
+    if (step.names_files || edit.has_add() || !edit.remove().empty())
+      Reject("{}: bench repeats its steps, so they cannot add, remove or name files", step.place);
+  }
   const auto step_at = [&](size_t i) -> const JobStep& { return steps[i % steps.size()]; };
 
-  const Service service(job);
+  const Service service(job.service);
   Stopwatch stopwatch;
   client::Session session =
       built_in ? service.client().Open(BuiltInScene()) : service.client().Open(job.scene);
-  PrintWarnings(session);
+  PrintWarnings(session.opened().warnings());
   const auto step = [&](size_t i) {
     return At(step_at(i).place, [&] { return session.Step(step_at(i).request); });
   };

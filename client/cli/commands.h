@@ -18,6 +18,12 @@ struct ServeOptions {
 /// Serves until SIGINT or SIGTERM. @pre The process has one thread.
 void Serve(const ServeOptions& options);
 
+/// Where a command draws: on the server at an address, or else on one in this process.
+struct ServiceOptions {
+  std::string address;
+  ServerOptions own;
+};
+
 /// What `render` and `bench` share. An empty string is an option that was not given.
 struct JobOptions {
   std::filesystem::path scene;
@@ -27,14 +33,14 @@ struct JobOptions {
   std::string size;
   std::string engine;
   std::string quality;
-  std::string server;
-  std::filesystem::path cache_folder = DefaultCacheFolder();
+  ServiceOptions service;
 };
 
 struct RenderOptions {
   JobOptions job;
   std::filesystem::path out;
   std::string shard = "0/1";
+  std::optional<size_t> step;
 };
 
 void Render(const RenderOptions& options);
@@ -45,5 +51,10 @@ struct BenchOptions {
 };
 
 void Bench(const BenchOptions& options);
+
+void ListDevices();
+
+/// Tests each device in turn, and throws if any is not fit for use.
+void SelfTest(const ServiceOptions& options);
 
 }  // namespace farlight::cli

@@ -1,54 +1,21 @@
 #include "client/cli/job.h"
 
 #include <charconv>
+#include <set>
+#include <span>
 
 #include "renderer/codec/encode.h"
 #include "renderer/core/files.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "server/wire/json_reader.h"
+#include "server/wire/recorder.h"
 
 namespace farlight::cli {
+namespace {
 
-Service::Service(const JobOptions& options)
-    : own_(options.server.empty()
-               ? std::make_unique<Server>(ServerOptions{.cache_folder = options.cache_folder})
-               : nullptr),
-      client_(own_ ? client::Client(own_->InProcessChannel()) : client::Client(options.server)) {
-  const v1::ServerInfo info = client_.Info();
-  fmt::print(stderr, "Drawing on the {}: {}\n", info.gpu() ? "GPU" : "CPU",
-             Printable(info.renderer()));
-}
-
-std::vector<JobStep> ReadJobSteps(const JobOptions& options) {
-  if (options.steps.empty()) return {{{}, Printable(options.scene.string())}};
-  const std::string text = ReadFile(options.steps);
-  const std::string name = Printable(options.steps.string());
-  std::vector<JobStep> steps;
-  for (auto& [line, step] : At(name, [&] { return wire::ReadSteps(text); })) {
-    v1::StepRequest request;
-    request.set_sequence(steps.size());
-    request.set_time(step.time());
-    request.mutable_edit()->mutable_poses()->swap(*step.mutable_poses());
-    steps.push_back({std::move(request), fmt::format("{}: line {}", name, line)});
-  }
-  if (steps.empty()) Reject("{}: it has no steps", name);
-  return steps;
-}
-
-std::optional<std::pair<uint32_t, uint32_t>> ParsePair(std::string_view text, char separator) {
-  const auto parse = [](std::string_view digits, uint32_t& number) {
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-    return error == std::errc() && end == digits.end();
-  };
-  const size_t at = text.find(separator);
-  std::pair<uint32_t, uint32_t> pair;
-  const bool valid = at != std::string_view::npos && parse(text.substr(0, at), pair.first) &&
-                     parse(text.substr(at + 1), pair.second);
-  return valid ? std::optional(pair) : std::nullopt;
-}
-
-std::vector<v1::View> ReadJobViews(const JobOptions& options) {
+// The changes that the options make to every view.
+v1::View ReadViewOptions(const JobOptions& options) {
   v1::View view;
   for (const std::string& output : options.outputs) {
     At("--outputs", [&] { ParseEncoding(output); });
@@ -71,13 +38,89 @@ std::vector<v1::View> ReadJobViews(const JobOptions& options) {
   if (v1::Settings::Quality quality{}; v1::Settings::Quality_Parse(options.quality, &quality)) {
     view.mutable_settings_change()->set_quality(quality);
   }
-  std::vector<v1::View> views(std::max<size_t>(options.cameras.size(), 1), view);
-  for (size_t i = 0; i < options.cameras.size(); ++i) views[i].set_camera(options.cameras[i]);
-  return views;
+  return view;
 }
 
-void PrintWarnings(const client::Session& session) {
-  for (const std::string& warning : session.opened().warnings()) {
+// Flow is measured to the next step that draws, by the poses of what exists now.
+void AimFlow(std::span<const JobStep> later, v1::View& view) {
+  std::set<std::string> added;
+  for (const JobStep& step : later) {
+    const v1::Edit& edit = step.request.edit();
+    for (const auto& object : edit.add().objects()) added.insert(object.name());
+    for (const auto& light : edit.add().lights()) added.insert(light.name());
+    for (const auto& camera : edit.add().cameras()) added.insert(camera.name());
+    for (const auto& [name, pose] : edit.poses()) {
+      if (!added.contains(name)) (*view.mutable_flow_poses())[name] = pose;
+    }
+    if (!step.request.no_frames()) return;
+  }
+}
+
+}  // namespace
+
+Service::Service(const ServiceOptions& options)
+    : own_(options.address.empty() ? std::make_unique<Server>(options.own) : nullptr),
+      client_(own_ ? client::Client(own_->InProcessChannel()) : client::Client(options.address)) {
+  const v1::ServerInfo info = client_.Info();
+  fmt::print(stderr, "Drawing on the {}: {}\n", info.gpu() ? "GPU" : "CPU",
+             Printable(info.renderer()));
+}
+
+void PlanViews(const JobOptions& options, std::vector<JobStep>& steps) {
+  const v1::View changes = ReadViewOptions(options);
+  const auto is_flow = [](const std::string& name) { return ParseEncoding(name).output == kFlow; };
+  const bool flow = std::any_of(options.outputs.begin(), options.outputs.end(), is_flow);
+  uint64_t number = 0;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    v1::StepRequest& request = steps[i].request;
+    if (request.no_frames()) continue;
+    request.set_sequence(number++);
+    if (request.views().empty()) request.add_views();
+    for (v1::View& view : std::exchange(*request.mutable_views(), {})) {
+      if (!options.outputs.empty()) view.clear_outputs();
+      view.MergeFrom(changes);
+      if (flow && view.flow_poses().empty()) AimFlow(std::span(steps).subspan(i + 1), view);
+      if (options.cameras.empty()) *request.add_views() = view;
+      for (const std::string& camera : options.cameras) {
+        if (view.camera().empty() || view.camera() == camera) (*request.add_views() = view).set_camera(camera);
+      }
+    }
+    request.set_no_frames(request.views().empty());
+  }
+}
+
+std::vector<JobStep> ReadJobSteps(const JobOptions& options) {
+  std::vector<JobStep> steps;
+  if (options.steps.empty()) {
+    steps.push_back({{}, Printable(options.scene.string())});
+  } else {
+    const std::string text = ReadFile(options.steps);
+    const std::string name = Printable(options.steps.string());
+    for (auto& numbered : At(name, [&] { return wire::ReadSteps(text); })) {
+      const std::string place = fmt::format("{}: line {}", name, numbered.line);
+      const bool files = At(place, [&] { return wire::NamesFiles(numbered.step.add()) || wire::NamesFiles(numbered.step.change()); });
+      steps.push_back({wire::StepOf(std::move(numbered.step)), place, files});
+    }
+    if (steps.empty()) Reject("{}: it has no steps", name);
+  }
+  PlanViews(options, steps);
+  return steps;
+}
+
+std::optional<std::pair<uint32_t, uint32_t>> ParsePair(std::string_view text, char separator) {
+  const auto parse = [](std::string_view digits, uint32_t& number) {
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    return error == std::errc() && end == digits.end();
+  };
+  const size_t at = text.find(separator);
+  std::pair<uint32_t, uint32_t> pair;
+  const bool valid = at != std::string_view::npos && parse(text.substr(0, at), pair.first) &&
+                     parse(text.substr(at + 1), pair.second);
+  return valid ? std::optional(pair) : std::nullopt;
+}
+
+void PrintWarnings(const google::protobuf::RepeatedPtrField<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
     fmt::print(stderr, "farlight: warning: {}\n", Printable(warning));
   }
 }

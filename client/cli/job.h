@@ -15,7 +15,7 @@ namespace farlight::cli {
 /// The server that the options name, or else one in this process. Says which device draws.
 class Service {
  public:
-  explicit Service(const JobOptions& options);
+  explicit Service(const ServiceOptions& options);
   const client::Client& client() const { return client_; }
 
  private:
@@ -24,18 +24,21 @@ class Service {
 };
 
 struct JobStep {
-  v1::StepRequest request;  ///< With no views; its sequence is its number in the job.
+  v1::StepRequest request;  ///< Its sequence is its number among the steps that draw.
   std::string place;        ///< Its file and line, for messages.
+  bool names_files = false;  ///< So it cannot be sent ahead.
 };
 
-/// The steps file's lines, or one step that moves nothing if there is no file.
+/// The steps file's lines, or one step that moves nothing if there is no file. Their views are
+/// those of the line, as the options change them.
 std::vector<JobStep> ReadJobSteps(const JobOptions& options);
 
-std::vector<v1::View> ReadJobViews(const JobOptions& options);
+/// Gives steps their numbers, and their views as above.
+void PlanViews(const JobOptions& options, std::vector<JobStep>& steps);
 
 /// Reads two whole numbers with `separator` between them.
 std::optional<std::pair<uint32_t, uint32_t>> ParsePair(std::string_view text, char separator);
 
-void PrintWarnings(const client::Session& session);
+void PrintWarnings(const google::protobuf::RepeatedPtrField<std::string>& warnings);
 
 }  // namespace farlight::cli

@@ -28,10 +28,24 @@ CLI::Validator Address(bool may_be_off) {
   return {check, ""};
 }
 
-void AddCacheOption(CLI::App& command, std::filesystem::path& folder) {
-  command.add_option("--cache", folder, "Folder for uploads and prepared assets; safe to delete")
+// Returns those that choose devices.
+std::array<CLI::Option*, 2> AddServerOptions(CLI::App& command, ServerOptions& server) {
+  command.add_option("--cache", server.cache_folder, "Folder for uploads and prepared assets; safe to delete")
       ->type_name("DIR")
       ->capture_default_str();
+  return {command.add_option("--device", server.devices.devices, "Indices or UUIDs from 'farlight devices'; default: every GPU")
+              ->type_name("LIST")
+              ->delimiter(',')
+              ->allow_extra_args(false),
+          command.add_flag("--require-gpu", server.devices.require_gpu, "Fail rather than draw on the CPU")};
+}
+
+void AddServiceOptions(CLI::App& command, ServiceOptions& service) {
+  const auto [device, require_gpu] = AddServerOptions(command, service.own);
+  command.add_option("--server", service.address, "Use this server, not one in this process")
+      ->type_name("HOST:PORT")
+      ->check(Address(false))
+      ->excludes(device, require_gpu);
 }
 
 void AddJobOptions(CLI::App& command, JobOptions& job, const std::string& default_output) {
@@ -51,10 +65,7 @@ void AddJobOptions(CLI::App& command, JobOptions& job, const std::string& defaul
       ->transform(CLI::IsMember({"raster"}, CLI::ignore_case));
   command.add_option("--quality", job.quality, "Replaces the scene's quality")
       ->transform(CLI::IsMember({"standard", "fast", "high"}, CLI::ignore_case));
-  command.add_option("--server", job.server, "Use this server, not one in this process")
-      ->type_name("HOST:PORT")
-      ->check(Address(false));
-  AddCacheOption(command, job.cache_folder);
+  AddServiceOptions(command, job.service);
 }
 
 CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
@@ -68,7 +79,7 @@ CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
       ->type_name("HOST:PORT")
       ->capture_default_str()
       ->transform(Address(true));
-  AddCacheOption(*command, server.cache_folder);
+  AddServerOptions(*command, server);
   command->add_option("--max-sessions", server.max_sessions, "Refuse sessions past this many")
       ->capture_default_str()
       ->check(CLI::Range(1, 1'000'000));
@@ -89,6 +100,8 @@ CLI::App* AddRender(CLI::App& app, RenderOptions& options) {
   AddJobOptions(*command, options.job, "color.png");
   command->add_option("--shard", options.shard, "Draw only every Nth step, starting at step I")
       ->type_name("I/N");
+  command->add_option("--step", options.step, "Draw only this step, counting from 0")
+      ->type_name("N")->check(CLI::Range(0, 1'000'000'000))->excludes("--shard");
   return command;
 }
 
@@ -117,6 +130,10 @@ int Run(int argc, char** argv) {
   const CLI::App* serve = AddServe(app, serve_options);
   const CLI::App* render = AddRender(app, render_options);
   const CLI::App* bench = AddBench(app, bench_options);
+  const CLI::App* devices = app.add_subcommand("devices", "List the devices that can draw");
+  CLI::App* selftest = app.add_subcommand("selftest", "Check this machine's frames against exact values");
+  ServiceOptions selftest_options;
+  AddServiceOptions(*selftest, selftest_options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& done) {
@@ -124,7 +141,7 @@ int Run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     const bool chosen = !app.get_subcommands().empty();
     Reject("{}; see 'farlight --help'",
-           chosen ? error.what() : "expected a command: serve, render or bench");
+           chosen ? error.what() : "expected a command: serve, render, bench, devices or selftest");
   }
 
   spdlog::set_default_logger(spdlog::stderr_color_mt("farlight"));
@@ -135,6 +152,8 @@ int Run(int argc, char** argv) {
   if (serve->parsed()) Serve(serve_options);
   if (render->parsed()) Render(render_options);
   if (bench->parsed()) Bench(bench_options);
+  if (devices->parsed()) ListDevices();
+  if (selftest->parsed()) SelfTest(selftest_options);
   return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/job.h"
 #include "client/cli/progress_bar.h"
+#include "renderer/codec/encode.h"
 #include "renderer/core/files.h"
 #include "renderer/core/text.h"
 
@@ -8,13 +9,31 @@ namespace farlight::cli {
 namespace {
 
 // A file needs a format, so an output that has none gets the usual one.
-JobOptions WithFileFormats(JobOptions options) {
-  if (options.outputs.empty()) options.outputs = {"color"};
-  for (std::string& output : options.outputs) {
-    if (output.find('.') == std::string::npos)
-      output += Lowercase(output) == "color" ? ".png" : ".npy";
+void UseFileFormats(v1::View& view) {
+  if (view.outputs().empty()) view.add_outputs("color");
+  for (std::string& output : *view.mutable_outputs()) {
+    const Encoding encoding = ParseEncoding(output);
+    if (output.find('.') == std::string::npos && encoding.format == FileFormat::kRaw)
+      output += encoding.output == kColor ? ".png" : ".npy";
   }
-  return options;
+}
+
+// Steps that are not drawn are still applied, as their edits hold until they are changed.
+std::vector<JobStep> ChooseSteps(const RenderOptions& options) {
+  const auto [shard, shards] = ParsePair(options.shard, '/').value_or(std::pair(0U, 0U));
+  if (shard >= shards)
+    Reject("--shard: expected I/N with I from 0 to N-1, but found {}", Quoted(options.shard));
+  std::vector<JobStep> steps = ReadJobSteps(options.job);
+  for (JobStep& step : steps) {
+    const uint64_t number = step.request.sequence();
+    if (number % shards != shard || number != options.step.value_or(number)) step.request.set_no_frames(true);
+    At(step.place, [&] {
+      for (v1::View& view : *step.request.mutable_views()) UseFileFormats(view);
+    });
+  }
+  while (options.step && !steps.empty() && steps.back().request.no_frames()) steps.pop_back();
+  if (options.step && steps.empty()) Reject("--step: there is no step {} to draw; they count from 0", *options.step);
+  return steps;
 }
 
 // A scene from elsewhere must not choose where files are written.
@@ -31,11 +50,14 @@ std::filesystem::path FolderOf(const std::string& camera) {
 
 size_t Save(const v1::Rendering& rendering, const std::filesystem::path& out) {
   size_t files = 0;
+  std::map<std::string, int> views;
   for (const v1::Frame& frame : rendering.frames()) {
+    const int repeat = views[frame.camera()]++;
+    const std::string stem = fmt::format("{:06}{}", rendering.sequence(), repeat == 0 ? "" : fmt::format("-{}", repeat));
     const std::filesystem::path folder = out / FolderOf(frame.camera());
     for (const v1::Image& image : frame.images()) {
       const std::filesystem::path name =
-          fmt::format("{:06}.{}.{}", rendering.sequence(), image.output(), image.format());
+          fmt::format("{}.{}.{}", stem, image.output(), image.format());
       WriteFile(folder / name.filename(), image.data());
       ++files;
     }
@@ -46,28 +68,24 @@ size_t Save(const v1::Rendering& rendering, const std::filesystem::path& out) {
 }  // namespace
 
 void Render(const RenderOptions& options) {
-  const auto [shard, shards] = ParsePair(options.shard, '/').value_or(std::pair(0U, 0U));
-  if (shard >= shards)
-    Reject("--shard: expected I/N with I from 0 to N-1, but found {}", Quoted(options.shard));
-  const std::vector<v1::View> views = ReadJobViews(WithFileFormats(options.job));
-  std::vector<JobStep> steps = ReadJobSteps(options.job);
-  const Service service(options.job);
+  std::vector<JobStep> steps = ChooseSteps(options);
+  const Service service(options.job.service);
   client::Session session = service.client().Open(options.job.scene);
-  PrintWarnings(session);
+  PrintWarnings(session.opened().warnings());
 
   size_t files = 0;
   {
-    ProgressBar progress((steps.size() + shards - 1 - shard) / shards);
-    size_t sent = 0;
-    for (const JobStep& oldest : steps) {
-      for (; sent < steps.size() && session.in_flight() < client::Session::kMaxInFlight; ++sent) {
-        // Another shard's step is still applied, as its poses hold until they are changed.
-        v1::StepRequest& request = steps[sent].request;
-        request.set_no_frames(sent % shards != shard);
-        request.mutable_views()->Add(views.begin(), views.end());
-        session.Send(std::move(request));
+    ProgressBar progress(std::count_if(steps.begin(), steps.end(), [](const JobStep& step) { return !step.request.no_frames(); }));
+    for (size_t done = 0; done < steps.size(); ++done) {
+      for (size_t next = done + session.in_flight();
+           next < std::min(steps.size(), done + client::Session::kMaxInFlight) && !steps[next].names_files; ++next) {
+        session.Send(std::move(steps[next].request));
       }
-      const v1::Rendering rendering = At(oldest.place, [&] { return session.Receive(); });
+      const JobStep& oldest = steps[done];
+      const v1::Rendering rendering = At(oldest.place, [&] {
+        return oldest.names_files ? session.Step(oldest.request, options.job.steps.parent_path()) : session.Receive();
+      });
+      PrintWarnings(rendering.warnings());
       files += Save(rendering, options.out);
       if (!rendering.frames().empty()) progress.Advance();
     }

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "client/cpp/connection.h"
+#include "renderer/core/files.h"
 #include "renderer/core/text.h"
 
 namespace farlight::client {
@@ -96,9 +97,9 @@ v1::UpdateResponse Session::Update(const v1::Edit& edit) {
                                 [&] { return connection_->Call(&Stub::Update, request); });
 }
 
-v1::Rendering Session::Step(v1::StepRequest step) {
+v1::Rendering Session::Step(v1::StepRequest step, const std::filesystem::path& folder) {
   if (in_flight_ > 0) Reject("receive the {} steps in flight before calling Step", in_flight_);
-  return Checked(connection_->WithFiles(*step.mutable_files(), {}, [&] {
+  return Checked(connection_->WithFiles(*step.mutable_files(), folder, [&] {
     Send(step);
     return ReceiveAny();
   }));
@@ -129,6 +130,29 @@ Watcher Session::Watch() {
   return Watcher(std::make_unique<Watcher::State>(connection_, opened_.session()));
 }
 
+void Session::SaveRecording(const std::filesystem::path& folder) const {
+  v1::GetRecordingRequest request;
+  request.set_session(opened_.session());
+  grpc::ClientContext context;
+  const auto reader = connection_->stub().GetRecording(&context, request);
+  std::optional<AtomicFile> file;
+  std::string current;
+  for (v1::RecordingPiece piece; reader->Read(&piece);) {
+    if (!file || piece.path() != current) {
+      if (file) file->Commit();
+      current = piece.path();
+      const std::filesystem::path path(current);
+      const bool known = current == "scene.json" || current == "scene.steps.jsonl" ||
+                         (current.starts_with("assets/") && path.lexically_normal().string() == current);
+      if (!known) Fail(ErrorCode::kInternal, "the server sent {}, which is no part of a recording", Quoted(current));
+      file.emplace(folder / path);
+    }
+    file->Write(piece.data());
+  }
+  connection_->Check(reader->Finish());
+  if (file) file->Commit();
+}
+
 Client::Client(const std::string& address)
     : connection_(std::make_shared<Connection>(Dial(address), Printable(address))) {}
 
@@ -137,18 +161,19 @@ Client::Client(const std::shared_ptr<grpc::Channel>& channel)
 
 v1::ServerInfo Client::Info() const { return connection_->Call(&Stub::GetServerInfo, {}); }
 
-Session Client::Open(const std::filesystem::path& scene_file) const {
-  return Open(OfferSceneFile(scene_file), scene_file.parent_path());
+Session Client::Open(const std::filesystem::path& scene_file, const OpenOptions& options) const {
+  return Open(OfferSceneFile(scene_file), scene_file.parent_path(), options);
 }
 
-Session Client::Open(const v1::Scene& scene, const std::filesystem::path& folder) const {
+Session Client::Open(const v1::Scene& scene, const std::filesystem::path& folder, const OpenOptions& options) const {
   v1::SceneSource source;
   *source.mutable_scene() = scene;
-  return Open(std::move(source), folder);
+  return Open(std::move(source), folder, options);
 }
 
-Session Client::Open(v1::SceneSource source, const std::filesystem::path& folder) const {
+Session Client::Open(v1::SceneSource source, const std::filesystem::path& folder, const OpenOptions& options) const {
   v1::OpenSessionRequest request;
+  request.set_record(options.record);
   *request.mutable_scene() = std::move(source);
   return {connection_,
           connection_->WithFiles(*request.mutable_scene()->mutable_files(), folder,

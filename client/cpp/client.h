@@ -61,7 +61,8 @@ class Session {
   v1::UpdateResponse Update(const v1::Edit& edit);
 
   /// Applies the step's edit and returns its frames. @pre No step is in flight.
-  v1::Rendering Step(v1::StepRequest step);
+  /// Its paths are relative to `folder`.
+  v1::Rendering Step(v1::StepRequest step, const std::filesystem::path& folder = {});
 
   /// The two halves of Step, for keeping the server busy. A step sent this way cannot name files.
   void Send(v1::StepRequest step);
@@ -69,6 +70,10 @@ class Session {
   size_t in_flight() const { return in_flight_; }
 
   Watcher Watch();
+
+  /// Writes scene.json, scene.steps.jsonl and the assets that they name, for the steps so far.
+  /// @pre The session was opened with `record`.
+  void SaveRecording(const std::filesystem::path& folder) const;
 
  private:
   friend class Client;
@@ -81,6 +86,10 @@ class Session {
   size_t in_flight_ = 0;
 };
 
+struct OpenOptions {
+  bool record = false;  ///< See Session::SaveRecording.
+};
+
 /// A connection to a server. It uploads the files that scenes name. Thread-safe.
 class Client {
  public:
@@ -90,16 +99,16 @@ class Client {
 
   v1::ServerInfo Info() const;
 
-  Session Open(const std::filesystem::path& scene_file) const;
+  Session Open(const std::filesystem::path& scene_file, const OpenOptions& options = {}) const;
   /// Paths in `scene` are relative to `folder`.
-  Session Open(const v1::Scene& scene, const std::filesystem::path& folder = {}) const;
+  Session Open(const v1::Scene& scene, const std::filesystem::path& folder = {}, const OpenOptions& options = {}) const;
 
   /// Draws one step of a scene, and keeps no session.
   v1::Rendering Render(const std::filesystem::path& scene_file,
                        const v1::StepRequest& step = {}) const;
 
  private:
-  Session Open(v1::SceneSource source, const std::filesystem::path& folder) const;
+  Session Open(v1::SceneSource source, const std::filesystem::path& folder, const OpenOptions& options) const;
 
   std::shared_ptr<Connection> connection_;
 };

@@ -1,6 +1,7 @@
 #include "client/cpp/connection.h"
 
 #include <map>
+#include <regex>
 #include <set>
 
 #include "renderer/core/digest.h"
@@ -31,6 +32,18 @@ v1::File Describe(const std::filesystem::path& path) {
   return file;
 }
 
+// Other YAML files often hold secrets, so one is sent only if it has a camera matrix.
+v1::File DescribeCalibration(const std::filesystem::path& path) {
+  static const std::regex kMatrix(R"(^\W{0,8}(camera[_ ]?matrix|k|mtx)\W?:)", std::regex::icase | std::regex::multiline);
+  v1::File file = Describe(path);
+  if (file.has_error()) return file;
+  const MappedFile mapped(path);
+  const std::string_view text = mapped.bytes().substr(0, limits::kCalibrationBytes);
+  if (!std::regex_search(text.begin(), text.end(), kMatrix))
+    file.set_error("it has no camera_matrix or K in UTF-8 text, so it is not uploaded");
+  return file;
+}
+
 }  // namespace
 
 void Connection::Check(const grpc::Status& status) const {
@@ -44,10 +57,13 @@ void Connection::Check(const grpc::Status& status) const {
 void Connection::Supply(const v1::FileNeeds& needs, const std::filesystem::path& folder,
                         Files& files) {
   for (const std::string& path : needs.paths()) {
-    if (kAssetTypes.contains(Lowercase(std::filesystem::path(path).extension().string()))) {
+    const std::string type = Lowercase(std::filesystem::path(path).extension().string());
+    if (kAssetTypes.contains(type)) {
       files[path] = Describe(folder / path);
+    } else if (type == ".yaml" || type == ".yml") {
+      files[path] = DescribeCalibration(folder / path);
     } else {
-      files[path].set_error("only glTF, .bin, PNG, JPEG and HDR files are uploaded");
+      files[path].set_error("only glTF, .bin, PNG, JPEG, HDR and YAML files are uploaded");
     }
   }
   std::map<std::string, std::string> paths;

@@ -6,21 +6,20 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <span>
 #include <vector>
 
+#include "renderer/codec/exr.h"
 #include "renderer/codec/png.h"
+#include "renderer/codec/tiff.h"
+#include "renderer/shading/color.h"
 #include "renderer/core/error.h"
 #include "renderer/core/text.h"
 
 namespace farlight {
 namespace {
 
-constexpr std::array<std::string_view, 4> kFormatNames{"raw", "npy", "png", "jpg"};
-
-bool Holds(FileFormat format, Output output) {
-  if (format == FileFormat::kJpeg) return output == kColor;
-  return format != FileFormat::kPng || output != kRadiance;
-}
+constexpr std::array<std::string_view, 7> kFormatNames{"raw", "npy", "png", "jpg", "tiff", "exr", "json"};
 
 // Copies three samples of each four. Each copy but the last moves four, which is faster.
 template <typename Sample>
@@ -63,11 +62,19 @@ uint32_t Millimetres(float depth) {
   return depth == 0 ? 0 : static_cast<uint32_t>(std::clamp(depth * 1000.0 + 0.5, 1.0, 65535.0));
 }
 
-std::string ToPng(const Image& image) {
+std::string ToPng(const Image& image, Output output) {
   const size_t width = image.size.width;
   if (image.format == PixelFormat::kRgbx8) {
     return EncodePng(image.size, PngLayout::kRgb8, [&](size_t y, uint8_t* row) {
       DropFourth(image.samples<uint8_t>() + 4 * y * width, width, row);
+    });
+  }
+  if (image.format == PixelFormat::kRgb32f) {
+    return EncodePng(image.size, PngLayout::kRgb8, [&](size_t y, uint8_t* row) {
+      for (const float x : std::span(image.samples<float>() + 3 * y * width, 3 * width)) {
+        const float level = output == kNormals ? (x + 1) / 2 : shading::SrgbFromLinear(x);
+        *row++ = static_cast<uint8_t>(std::clamp(255 * level + 0.5f, 0.0f, 255.0f));
+      }
     });
   }
   return EncodePng(image.size, PngLayout::kGrey16, [&](size_t y, uint8_t* row) {
@@ -75,8 +82,10 @@ std::string ToPng(const Image& image) {
       const uint32_t value = image.format == PixelFormat::kR32f
                                  ? Millimetres(image.samples<float>()[i])
                                  : image.samples<uint32_t>()[i];
-      if (value > 0xffff)
-        Reject("label {} does not fit label.png, whose limit is 65535; use label.npy", value);
+      if (value > 0xffff) {
+        Reject("{0} {1} does not fit {0}.png, whose limit is 65535; use {0}.npy",
+               kOutputTraits[output].name, value);
+      }
       *row++ = value >> 8;
       *row++ = value & 0xff;
     }
@@ -102,8 +111,6 @@ std::string_view NameOf(FileFormat format) { return kFormatNames.at(static_cast<
 Encoding ParseEncoding(std::string_view name) {
   const size_t dot = name.find('.');
   const std::string output = Lowercase(name.substr(0, dot));
-  std::string format = dot == std::string_view::npos ? "raw" : Lowercase(name.substr(dot + 1));
-  if (format == "jpeg") format = "jpg";
 
   std::vector<std::string> known;
   known.reserve(kOutputTraits.size());
@@ -111,23 +118,35 @@ Encoding ParseEncoding(std::string_view name) {
   const auto found = std::find(known.begin(), known.end(), output);
   if (found == known.end())
     Reject("unknown output {}{}", Quoted(output), Suggestion(output, known));
-  Encoding encoding{static_cast<Output>(found - known.begin())};
+  const auto index = static_cast<Output>(found - known.begin());
 
-  known.clear();
-  for (size_t i = 0; i < kFormatNames.size(); ++i) {
-    encoding.format = static_cast<FileFormat>(i);
-    if (!Holds(encoding.format, encoding.output)) continue;
-    if (kFormatNames[i] == format) return encoding;
-    known.emplace_back(kFormatNames[i]);
-  }
-  Reject("{} has no format {}; it has {}", output, Quoted(format), fmt::join(known, ", "));
+  const std::string_view formats = kOutputTraits[index].formats;
+  std::string format = Lowercase(dot == std::string_view::npos ? formats.substr(0, formats.find(','))
+                                                               : name.substr(dot + 1));
+  if (format == "jpeg") format = "jpg";
+  if (format == "tif") format = "tiff";
+  const auto* match = std::find(kFormatNames.begin(), kFormatNames.end(), format);
+  if (match == kFormatNames.end() || formats.find(format) == std::string_view::npos)
+    Reject("{} has no format {}; it has {}", output, Quoted(format), formats);
+  return {index, static_cast<FileFormat>(match - kFormatNames.begin())};
 }
 
 std::string Encode(const Image& image, const Encoding& encoding) {
-  if (encoding.format == FileFormat::kPng) return ToPng(image);
-  if (encoding.format == FileFormat::kJpeg) return ToJpeg(image, encoding.jpeg_quality);
-  const bool npy = encoding.format == FileFormat::kNpy;
-  return WithSamples(npy ? NpyHeader(image.size, kOutputTraits[encoding.output]) : "", image);
+  const OutputTraits& traits = kOutputTraits[encoding.output];
+  switch (encoding.format) {
+    case FileFormat::kPng:
+      return ToPng(image, encoding.output);
+    case FileFormat::kJpeg:
+      return ToJpeg(image, encoding.jpeg_quality);
+    case FileFormat::kTiff:
+      return EncodeTiff(image.size, traits, WithSamples("", image));
+    case FileFormat::kExr:
+      return EncodeExr(image, traits);
+    case FileFormat::kNpy:
+      return WithSamples(NpyHeader(image.size, traits), image);
+    default:
+      return WithSamples("", image);
+  }
 }
 
 }  // namespace farlight

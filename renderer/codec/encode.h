@@ -8,7 +8,7 @@
 
 namespace farlight {
 
-enum class FileFormat { kRaw, kNpy, kPng, kJpeg };
+enum class FileFormat { kRaw, kNpy, kPng, kJpeg, kTiff, kExr, kJson };
 
 std::string_view NameOf(FileFormat format);
 
@@ -23,7 +23,7 @@ struct Encoding {
 /// format that cannot hold it.
 Encoding ParseEncoding(std::string_view name);
 
-/// Thread-safe. @pre `image` is in the pixel format of `encoding.output`.
+/// Thread-safe. @pre The output is an image.
 std::string Encode(const Image& image, const Encoding& encoding);
 
 }  // namespace farlight

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -14,11 +15,11 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-/// Colour has a fourth, unused channel because that is what devices read back fastest.
-enum class PixelFormat { kRgbx8, kRgbx32f, kR32f, kR32u };
+/// Some have a fourth, unused channel because that is what devices read back fastest.
+enum class PixelFormat { kRgbx8, kRgbx32f, kR32f, kR32u, kRg32f, kRgb32f };
 
 constexpr size_t BytesPerPixel(PixelFormat format) {
-  return format == PixelFormat::kRgbx32f ? 16 : 4;
+  return std::array{4, 16, 4, 4, 8, 12}.at(static_cast<size_t>(format));
 }
 
 /// Immutable pixels, top row first, with no padding. Copies share them, on any thread.
@@ -30,6 +31,14 @@ struct Image {
   template <typename Sample>
   const Sample* samples() const {
     return static_cast<const Sample*>(pixels.get());
+  }
+
+  /// Gives the image new, undefined pixels, and returns them for filling in.
+  template <typename Pixel>
+  Pixel* Allocate(Extent new_size, PixelFormat new_format) {
+    void* memory = ::operator new(new_size.area() * BytesPerPixel(new_format));
+    *this = {new_size, new_format, {memory, [](void* old) { ::operator delete(old); }}};
+    return static_cast<Pixel*>(memory);
   }
 };
 

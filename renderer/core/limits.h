@@ -11,6 +11,7 @@ inline constexpr uint32_t kStepFrames = 4096;
 inline constexpr uint64_t kModelTriangles = 50'000'000;
 inline constexpr uint64_t kUploadBytes = 1ULL << 30;
 inline constexpr int kMessageBytes = 64 << 20;
+inline constexpr size_t kCalibrationBytes = 1 << 20;
 inline constexpr int kJsonDepth = 128;
 inline constexpr int kParentDepth = 1024;
 inline constexpr size_t kNameBytes = 512;

@@ -1,27 +1,50 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <string_view>
 
 #include "renderer/core/image.h"
 
 namespace farlight {
 
-/// The kinds of image that a view can ask for. service.proto says what each means.
-enum Output { kColor, kRadiance, kDepth, kLabel, kOutputCount };
+/// What a view can ask for. scene.proto says what each means.
+enum Output {
+  kColor,
+  kRadiance,
+  kDepth,
+  kLabel,
+  kInstance,
+  kNormals,
+  kAlbedo,
+  kFlow,
+  kNames,
+  kObjects,
+  kCameraReport,
+  kOutputCount
+};
+
+using Outputs = std::bitset<kOutputCount>;
 
 struct OutputTraits {
   std::string_view name;
-  PixelFormat pixel_format;  ///< As engines deliver it.
-  std::string_view dtype;    ///< As users receive it, by NumPy's name.
+  std::string_view formats;  ///< The default is first.
+  std::string_view dtype;    ///< As users receive it, by NumPy's name. Empty for JSON.
   int channels;
 };
 
 inline constexpr std::array<OutputTraits, kOutputCount> kOutputTraits{{
-    {"color", PixelFormat::kRgbx8, "uint8", 3},
-    {"radiance", PixelFormat::kRgbx32f, "float32", 3},
-    {"depth", PixelFormat::kR32f, "float32", 1},
-    {"label", PixelFormat::kR32u, "uint32", 1},
+    {"color", "raw, npy, png, jpg, tiff", "uint8", 3},
+    {"radiance", "raw, npy, tiff, exr", "float32", 3},
+    {"depth", "raw, npy, png, tiff, exr", "float32", 1},
+    {"label", "raw, npy, png, tiff, exr", "uint32", 1},
+    {"instance", "raw, npy, png, tiff, exr", "uint32", 1},
+    {"normal", "raw, npy, png, tiff, exr", "float32", 3},
+    {"albedo", "raw, npy, png, tiff, exr", "float32", 3},
+    {"flow", "raw, npy, tiff, exr", "float32", 2},
+    {"names", "json"},
+    {"objects", "json"},
+    {"camera", "json"},
 }};
 
 }  // namespace farlight

@@ -1,6 +1,6 @@
 #include "renderer/gl/handle.h"
 
-#include "renderer/gl/device.h"
+#include "renderer/gl/context.h"
 
 namespace farlight::gl {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "renderer/core/error.h"
-#include "renderer/gl/device.h"
+#include "renderer/gl/context.h"
 
 namespace farlight::gl {
 

@@ -148,6 +148,16 @@ std::vector<uint32_t> Weld(std::span<const Vertex> vertices) {
   return weld;
 }
 
+void SmoothNormals(MeshData& mesh) {
+  std::vector<Vector3d> sums(mesh.vertices.size(), Vector3d::Zero());
+  for (size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const Vector3d normal = AreaNormal(mesh, i);
+    for (size_t k = 0; k < 3; ++k) sums[mesh.indices[i + k]] += normal;
+  }
+  for (size_t i = 0; i < sums.size(); ++i)
+    mesh.vertices[i].normal = Narrow(sums[i].allFinite() ? sums[i].normalized() : Vector3d::UnitZ());
+}
+
 void Complete(MeshData& mesh) {
   DropDegenerates(mesh);
   if (mesh.indices.empty()) return;

@@ -15,6 +15,7 @@ struct MeshData {
   bool has_normals = false;
   bool has_tangents = false;
   bool has_colors = false;
+  bool closed = false;  ///< IsClosed of its first shape, for a mesh that is deformed.
   int tangent_uv_set = 0;  ///< The coordinates that missing tangents follow.
 };
 
@@ -26,6 +27,9 @@ void Validate(const MeshData& mesh);
 
 /// For each vertex, the first one at the same position.
 std::vector<uint32_t> Weld(std::span<const Vertex> vertices);
+
+/// Gives each vertex the mean normal of its triangles, by area. @pre Every index is valid.
+void SmoothNormals(MeshData& mesh);
 
 /// Drops triangles with two corners in one place, gives unit normals (flat ones if there are none)
 /// and tangents, and merges equal vertices. @pre Validate passes.

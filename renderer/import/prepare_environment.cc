@@ -6,7 +6,7 @@
 
 #include "renderer/import/prepare_texture.h"
 #include "renderer/import/resample.h"
-#include "renderer/import/texels.h"
+#include "renderer/scene/texels.h"
 #include "renderer/shading/brdf.h"
 #include "renderer/shading/prefiltered.h"
 

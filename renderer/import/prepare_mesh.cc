@@ -100,18 +100,21 @@ void BuildWelded(const MeshData& mesh, ChainBuilder<Position>& chain) {
   }
 }
 
+void Measure(Mesh& mesh) {
+  mesh.key = HashSpan(mesh.shaded.indices, HashSpan(mesh.shaded.vertices));
+  for (const Vertex& vertex : mesh.shaded.vertices) {
+    mesh.bounds.extend(Eigen::Vector3f(vertex.position.data()));
+  }
+}
+
 std::shared_ptr<const Mesh> Assemble(const MeshData& exact,
                                      const std::shared_ptr<HeapStorage<Chains>>& storage) {
-  auto mesh = std::make_shared<Mesh>();
-  mesh->shaded = storage->contents.shaded.Finish();
-  mesh->welded = storage->contents.welded.Finish();
-  mesh->key = HashSpan(mesh->shaded.indices, HashSpan(mesh->shaded.vertices));
-  for (const Vertex& vertex : mesh->shaded.vertices) {
-    mesh->bounds.extend(Eigen::Vector3f(vertex.position.data()));
-  }
-  mesh->closed = IsClosed(exact);
-  mesh->has_colors = exact.has_colors;
-  mesh->storage = storage;
+  auto mesh = std::make_shared<Mesh>(Mesh{.shaded = storage->contents.shaded.Finish(),
+                                          .welded = storage->contents.welded.Finish(),
+                                          .closed = IsClosed(exact),
+                                          .has_colors = exact.has_colors,
+                                          .storage = storage});
+  Measure(*mesh);
   return mesh;
 }
 
@@ -135,6 +138,25 @@ std::shared_ptr<const Mesh> PrepareMesh(std::vector<MeshLevel> levels) {
     AddPositions(Bare(mesh), error, storage->contents.welded);
   }
   return Assemble(levels.front().mesh, storage);
+}
+
+std::shared_ptr<const Mesh> PrepareDeformedMesh(MeshData mesh) {
+  Validate(mesh);
+  Complete(mesh);
+  if (mesh.indices.empty()) return nullptr;
+  const auto storage = std::make_shared<HeapStorage<std::tuple<MeshData, std::vector<Position>, Lod>>>();
+  auto& [data, positions, lod] = storage->contents;
+  data = std::move(mesh);
+  for (const Vertex& vertex : data.vertices) positions.push_back(vertex.position);
+  lod.index_count = data.indices.size();
+  auto prepared = std::make_shared<Mesh>(Mesh{.shaded = {data.vertices, data.indices, {&lod, 1}},
+                                              .welded = {positions, data.indices, {&lod, 1}},
+                                              .closed = data.closed,
+                                              .deformed = true,
+                                              .has_colors = data.has_colors,
+                                              .storage = storage});
+  Measure(*prepared);
+  return prepared;
 }
 
 }  // namespace farlight

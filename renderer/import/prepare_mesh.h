@@ -19,4 +19,7 @@ std::shared_ptr<const Mesh> PrepareMesh(MeshData mesh);
 /// The same for a surface whose levels are already known, finest first.
 std::shared_ptr<const Mesh> PrepareMesh(std::vector<MeshLevel> levels);
 
+/// For a mesh that lasts one step: it gets no levels of detail.
+std::shared_ptr<const Mesh> PrepareDeformedMesh(MeshData mesh);
+
 }  // namespace farlight

@@ -4,7 +4,7 @@
 #include "renderer/core/error.h"
 #include "renderer/import/image_decoder.h"
 #include "renderer/import/resample.h"
-#include "renderer/import/texels.h"
+#include "renderer/scene/texels.h"
 
 namespace farlight {
 namespace {

@@ -156,11 +156,4 @@ std::shared_ptr<const Model> MakePlane(const Eigen::Vector2d& size) {
   return Scaled(kSquare, {size.x(), size.y(), size.minCoeff()});
 }
 
-std::shared_ptr<const Model> MakeMeshModel(MeshData mesh) {
-  auto model = std::make_shared<Model>();
-  if (auto prepared = PrepareMesh(std::move(mesh)))
-    model->parts.push_back({.mesh = std::move(prepared)});
-  return model;
-}
-
 }  // namespace farlight

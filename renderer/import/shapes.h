@@ -4,7 +4,6 @@
 
 #include <memory>
 
-#include "renderer/import/mesh_data.h"
 #include "renderer/scene/model.h"
 
 namespace farlight {
@@ -15,8 +14,5 @@ std::shared_ptr<const Model> MakeCylinder(double radius, double length);
 /// `length` leaves out the caps, and may be 0.
 std::shared_ptr<const Model> MakeCapsule(double radius, double length);
 std::shared_ptr<const Model> MakePlane(const Eigen::Vector2d& size);
-
-/// A model of the triangles as they are given. Throws Error if they are not valid.
-std::shared_ptr<const Model> MakeMeshModel(MeshData mesh);
 
 }  // namespace farlight

@@ -1,6 +1,6 @@
 #include "renderer/raster/asset_cache.h"
 
-#include "renderer/gl/device.h"
+#include "renderer/gl/context.h"
 #include "renderer/shading/prefiltered.h"
 
 namespace farlight::raster {

@@ -7,19 +7,13 @@
 namespace farlight::raster {
 namespace {
 
+// As varyings.glsl has it.
 struct GeometryBlock {
   Eigen::Matrix4f clip_from_view;
-  DrawParameters parameters;
+  Eigen::Vector3f depth_axis;
+  float blend_cutoff;
+  Eigen::Vector2f depth_limits;
 };
-
-// The largest ratio of distance to z in the view.
-double Obliquity(const Frustum& frustum) {
-  return frustum.window.min()
-      .cwiseAbs()
-      .cwiseMax(frustum.window.max().cwiseAbs())
-      .homogeneous()
-      .norm();
-}
 
 // The error, in the mesh's units, that moves no point of it by more than a pixel.
 double ErrorPerPixel(const Frustum& frustum, const Drawable& drawable, double nearest) {
@@ -28,17 +22,18 @@ double ErrorPerPixel(const Frustum& frustum, const Drawable& drawable, double ne
   const double z = std::max(nearest, frustum.near);
   const double aside =
       (frustum.view_from_world * drawable.centre).head<2>().norm() + drawable.radius;
-  return per_pixel * z / std::min(std::hypot(aside / z, 1), Obliquity(frustum));
+  return per_pixel * z / std::min(std::hypot(aside / z, 1), frustum.Obliquity());
 }
 
 // Whether the near plane may cut the mesh open, or the eye be inside it.
 bool MayShowInside(const Frustum& frustum, const Drawable& drawable, double nearest) {
-  if (!frustum.perspective || nearest > frustum.near) return false;
+  if (frustum.flattens || nearest > (frustum.limits ? frustum.limits->reach : frustum.near)) return false;
+  if (!frustum.perspective) return true;
   const Eigen::AffineCompact3d mesh_from_view =
       (frustum.view_from_world * drawable.world_from_mesh).inverse();
   const Eigen::Vector3d eye = mesh_from_view.translation();
   const Eigen::Vector3d margin =
-      mesh_from_view.linear().rowwise().norm() * frustum.near * Obliquity(frustum);
+      mesh_from_view.linear().rowwise().norm() * (frustum.limits ? frustum.limits->reach : frustum.near * frustum.Obliquity());
   return !eye.allFinite() ||
          drawable.surface->mesh->bounds.cast<double>().intersects({eye - margin, eye + margin});
 }
@@ -50,7 +45,7 @@ std::string Defines(const Features& features) {
          Define("OCCLUSION_UV", features.uv_sets[kOcclusion]) +
          Define("EMISSIVE_UV", features.uv_sets[kEmissive]) +
          Define("VERTEX_COLORS", features.vertex_colors) + Define("UNLIT", features.unlit) +
-         Define("CUTOUT", features.cutout) + Define("PAIRED", features.paired);
+         Define("CUTOUT", features.cutout) + Define("TRANSLUCENT", features.translucent) + Define("GLASS", features.glass) + Define("PAIRED", features.paired);
 }
 
 void BindTextures(const Material& material, const Features& features, AssetCache& assets) {
@@ -71,7 +66,8 @@ void BindTextures(const Material& material, const Features& features, AssetCache
 
 DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables,
                    Purpose purpose, double tolerance_px, const std::optional<gl::Rect>& scissor)
-    : clip_from_view_(frustum.ClipFromView().cast<float>()) {
+    : frustum_(frustum), purpose_(purpose) {
+  const bool bare = purpose == Purpose::kSensing || purpose == Purpose::kShadow;
   struct Item {
     std::tuple<uint64_t, const Lod*, bool, bool> batch;  // Style, level, culling, mirroring.
     double depth;
@@ -84,7 +80,7 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     const Surface& surface = *drawable->surface;
     const Style& style =
         purpose == Purpose::kShading ? drawable->styles->shaded : drawable->styles->coverage;
-    const bool welded = purpose != Purpose::kShading && !style.features.cutout;
+    const bool welded = bare && !style.features.cutout;
     const std::span<const Lod> lods =
         welded ? surface.mesh->welded.lods : surface.mesh->shaded.lods;
     const auto [nearest, farthest] = DepthRange(frustum, *drawable);
@@ -92,7 +88,7 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     const Lod* lod = &lods.front();
     while (lod != &lods.back() && lod[1].error < allowed) ++lod;
     const bool cull = (purpose != Purpose::kShadow && surface.material.double_sided == 0) ||
-                      (surface.mesh->closed && surface.material.alpha_mode == AlphaMode::kOpaque &&
+                      (surface.mesh->closed && !surface.mesh->deformed && surface.material.alpha_mode == AlphaMode::kOpaque &&
                        !MayShowInside(frustum, *drawable, nearest));
     // By the far side, so that floors and walls come after what stands in front of them.
     items.push_back({{style.key, lod, cull, drawable->mirrored}, farthest, drawable, &style});
@@ -113,7 +109,7 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     const Item& item = items[i];
     if (i == 0 || batch_of(item) != batch_of(items[i - 1])) {
       const auto [key, lod, cull, mirrored] = item.batch;
-      const bool welded = purpose != Purpose::kShading && !item.style->features.cutout;
+      const bool welded = bare && !item.style->features.cutout;
       batches_.push_back({item.drawable->surface, item.style->features, *lod, cull, mirrored,
                           welded, static_cast<uint32_t>(instances_.size()), 0, item.depth});
     }
@@ -129,17 +125,23 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
                    [](const Batch& a, const Batch& b) { return a.depth < b.depth; });
 }
 
-void DrawList::Draw(Workspace& workspace, std::string_view fragment, const std::string& defines,
-                    const DrawParameters& parameters) const {
+void DrawList::Draw(Workspace& workspace, std::string_view fragment, const std::string& defines) const {
   if (batches_.empty()) return;
-  workspace.SetUniforms(BLOCK_GEOMETRY, GeometryBlock{clip_from_view_, parameters});
+  const DepthLimits limits = frustum_.limits.value_or(DepthLimits{Eigen::Vector3d::Zero()});
+  // A shadow map is all or nothing, so there a blended surface counts where it is mostly opaque.
+  workspace.SetUniforms(BLOCK_GEOMETRY,
+                        GeometryBlock{frustum_.ClipFromView().cast<float>(), limits.axis.cast<float>(),
+                                      purpose_ == Purpose::kShadow ? 0.5f : 0,
+                                      Eigen::Vector2d(limits.near, limits.far).cast<float>()});
+  const std::string shared = defines + Define("DEPTH_LIMITS", frustum_.limits.has_value()) +
+                             Define("PARALLEL_RAYS", !frustum_.perspective);
   glNamedBufferData(workspace.instances.name(),
                     static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),
                     instances_.data(), GL_STREAM_DRAW);
   std::optional<Features> current;
   for (const Batch& batch : batches_) {
     if (current != batch.features) {
-      workspace.programs.UseGraphics("surface.vert", fragment, defines + Defines(batch.features));
+      workspace.programs.UseGraphics("surface.vert", fragment, shared + Defines(batch.features));
       current = batch.features;
     }
     BindTextures(batch.surface->material, batch.features, workspace.assets);

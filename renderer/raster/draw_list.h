@@ -12,16 +12,10 @@
 namespace farlight::raster {
 
 enum class Purpose {
-  kShading,  ///< Whole materials.
-  kSensing,  ///< Coverage, as a camera sees it.
-  kShadow,   ///< Coverage, from both sides.
-};
-
-/// The values of varyings.glsl's block that a pass chooses.
-struct DrawParameters {
-  float blend_cutoff = 0;  ///< In coverage, a blended surface has holes below this opacity.
-  float min_depth = 0;
-  float max_depth = 0;
+  kShading,    ///< Whole materials.
+  kSensing,    ///< Coverage, as a camera sees it.
+  kNumbering,  ///< The same, with triangles in the order of the shaded mesh.
+  kShadow,     ///< Coverage, from both sides.
 };
 
 /// Surfaces at their levels of detail, grouped into instanced draws and sorted front to back.
@@ -37,8 +31,7 @@ class DrawList {
   size_t draw_calls() const { return batches_.size(); }
 
   /// Draws into the current pass, with surface.vert and this fragment shader.
-  void Draw(Workspace& workspace, std::string_view fragment, const std::string& defines,
-            const DrawParameters& parameters = {}) const;
+  void Draw(Workspace& workspace, std::string_view fragment, const std::string& defines) const;
 
  private:
   struct Batch {
@@ -53,7 +46,8 @@ class DrawList {
     double depth = 0;
   };
 
-  Eigen::Matrix4f clip_from_view_;
+  Frustum frustum_;
+  Purpose purpose_;
   std::vector<Batch> batches_;
   std::vector<Instance> instances_;
 };

@@ -1,6 +1,8 @@
 #include "renderer/raster/drawable.h"
 
 #include "renderer/core/digest.h"
+#include "renderer/shading/brdf.h"
+#include "renderer/shading/color.h"
 
 namespace farlight::raster {
 namespace {
@@ -21,7 +23,9 @@ Features ShadedFeatures(const Surface& surface) {
   const Material& material = surface.material;
   Features features{.vertex_colors = surface.mesh->has_colors,
                     .unlit = material.unlit != 0,
-                    .cutout = material.alpha_mode == AlphaMode::kMask};
+                    .cutout = material.alpha_mode == AlphaMode::kMask,
+ .translucent = material.alpha_mode == AlphaMode::kBlend,
+ .glass = material.glass()};
   for (int slot = 0; slot < (features.unlit ? kBaseColor + 1 : kTextureSlots); ++slot) {
     const TextureUse& use = material.textures[slot];
     if (use.texture) features.uv_sets[slot] = static_cast<int8_t>(use.sampling.uv_set);
@@ -34,27 +38,35 @@ Features ShadedFeatures(const Surface& surface) {
   return features;
 }
 
-SurfaceStyles StylesOf(const Surface& surface) {
+// Glass is drawn as a blended surface: this much of what lies behind shows, unbent and untinted.
+float ClearShare(const Material& m) {
+  constexpr float kThroughTwoFaces = (1 - shading::kDielectricF0) / (1 + shading::kDielectricF0);
+  const auto [r, g, b] = m.base_color;
+  return m.glass() ? m.transmission * (1 - m.metallic) * shading::Luminance({r, g, b}) * kThroughTwoFaces : 0;
+}
+
+SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
   const Material& m = surface.material;
   const Features shaded = ShadedFeatures(surface);
   Features coverage;
   if (m.alpha_mode != AlphaMode::kOpaque) {
-    coverage = {.vertex_colors = shaded.vertex_colors, .cutout = true};
+    coverage = {.vertex_colors = shaded.vertex_colors, .cutout = true, .translucent = shaded.translucent};
     coverage.uv_sets[kBaseColor] = shaded.uv_sets[kBaseColor];
   }
   SurfaceStyles styles{StyleOf(surface, shaded), StyleOf(surface, coverage)};
-  styles.blended = m.alpha_mode == AlphaMode::kBlend;
+  styles.blended = m.transparent();
   styles.glows = shaded.unlit || m.emissive != std::array<float, 3>{};
 
   const uint64_t tag = Hash(styles.shaded.key, static_cast<const MaterialFactors&>(m)) % kEdgeTags;
-  // A negative cutoff marks a blended surface, for which each pass has its own.
-  const float cutoff = styles.blended ? -1 : std::max(m.alpha_cutoff, 0.0f);
+  const float cutoff = m.hole_cutoff();
   styles.instance = {
       .base_color = {m.base_color[0], m.base_color[1], m.base_color[2], m.opacity},
       .finish = {m.metallic, m.roughness, m.specular, static_cast<float>(tag)},
       .emissive = {m.emissive[0], m.emissive[1], m.emissive[2], cutoff},
       .mapping = {m.uv_scale[0], m.uv_scale[1], m.normal_scale, m.occlusion_strength},
-      .label = surface.label};
+      .glass = {m.transmission, ClearShare(m)},
+ .surface = number};
+  styles.casts_shadow = ClearShare(m) <= 0.5f;
   styles.shadow_key = coverage.cutout ? Hash(styles.coverage.key, m.opacity, cutoff, m.uv_scale)
                                       : styles.coverage.key;
   return styles;
@@ -65,7 +77,7 @@ SurfaceStyles StylesOf(const Surface& surface) {
 std::vector<SurfaceStyles> StyleSurfaces(const Contents& contents) {
   std::vector<SurfaceStyles> styles;
   styles.reserve(contents.surfaces.size());
-  for (const Surface& surface : contents.surfaces) styles.push_back(StylesOf(surface));
+  for (const Surface& surface : contents.surfaces) styles.push_back(StylesOf(surface, styles.size() + 1));
   return styles;
 }
 

@@ -15,6 +15,8 @@ struct Features {
   bool vertex_colors = false;
   bool unlit = false;
   bool cutout = false;
+  bool translucent = false;  ///< Its opacity counts.
+  bool glass = false;
   bool paired = false;  ///< One read serves the normal and the metallic-roughness textures.
 
   bool operator==(const Features&) const = default;
@@ -33,6 +35,7 @@ struct SurfaceStyles {
   Instance instance;
   uint64_t shadow_key = 0;  ///< All but the pose that decides its shadow.
   bool blended = false;
+  bool casts_shadow = true;
   bool glows = false;  ///< Emissive or unlit.
 };
 

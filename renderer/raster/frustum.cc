@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "renderer/core/digest.h"
+#include "renderer/scene/lens.h"
 
 namespace farlight::raster {
 namespace {
@@ -47,7 +48,7 @@ std::array<Vector4d, 6> Frustum::Planes() const {
     planes[i] /= planes[i].head<3>().norm();
   }
   planes[4] = {0, 0, -1, far};
-  planes[5] = perspective ? Vector4d(0, 0, 1, -near) : planes[4];
+  planes[5] = flattens ? planes[4] : Vector4d(0, 0, 1, -near);
   return planes;
 }
 
@@ -62,19 +63,24 @@ Frustum Frustum::Cropped(const gl::Rect& rect) const {
 
 double Frustum::Resolution() const { return Pixels(size).cwiseQuotient(window.sizes()).maxCoeff(); }
 
+double Frustum::Obliquity() const {
+  return window.min().cwiseAbs().cwiseMax(window.max().cwiseAbs()).homogeneous().norm();
+}
+
 uint64_t Frustum::Key() const {
   return Hash(view_from_world, window, near, far, size, perspective);
 }
 
 Frustum CameraFrustum(const Camera& camera, const Eigen::Isometry3d& world_from_camera) {
-  const Intrinsics k = camera.intrinsics();
+  const Intrinsics k = Lens(camera).intrinsics();
   const Vector2d corner(-0.5 - k.cx, -0.5 - k.cy);
   const Vector2d focal(k.fx, k.fy);
   return {world_from_camera.inverse(),
           {corner.cwiseQuotient(focal), (corner + Pixels(camera.size)).cwiseQuotient(focal)},
           camera.near,
           camera.far,
-          camera.size};
+          camera.size,
+          camera.projection != Projection::kOrthographic};
 }
 
 Culler::Culler(const Frustum& frustum) : planes_(frustum.Planes()) {

@@ -15,9 +15,10 @@ struct Instance {
   std::array<float, 12> view_from_mesh{};  ///< Row by row.
   Vector base_color{};                     ///< With opacity.
   Vector finish{};                         ///< Metallic, roughness, specular, edge tag.
-  Vector emissive{};                       ///< With the alpha cutoff.
+  Vector emissive{};                       ///< With the opacity under which it has holes.
   Vector mapping{};                        ///< UV scale, normal scale, occlusion strength.
-  uint32_t label = 0;
+  std::array<float, 2> glass{};  ///< Transmission, and the share of light that passes.
+  uint32_t surface = 0;  ///< As kSurfaceLayer holds it.
 };
 
 }  // namespace farlight::raster

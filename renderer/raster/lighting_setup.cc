@@ -88,7 +88,7 @@ std::pair<bool, bool> SetUpSurroundings(Workspace& workspace, const LightingInpu
     return {false, false};
   }
   const Texture& sky = *environment.map->sky;
-  const double texels_per_pixel = sky.size.height / std::numbers::pi / inputs.frustum.Resolution();
+  const double texels_per_pixel = sky.size.height / std::numbers::pi / inputs.pixels_per_radian;
   const double level =
       std::clamp(std::floor(std::log2(texels_per_pixel)), 0.0, MipCount(sky.size) - 1.0);
   block.environment = PackRows(Eigen::AngleAxisd(-environment.rotation_rad, Vector3d::UnitZ()) *
@@ -131,7 +131,7 @@ std::string SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   glBindTextureUnit(UNIT_LAMP_SHADOWS, inputs.shadows.lamp_maps);
   glBindTextureUnit(UNIT_CASCADES, inputs.shadows.cascades);
   return each_light + "\n" + Define("FIRST_GROUP", inputs.first_group) +
-         Define("ENVIRONMENT_MAP", map) + Define("SKY_MAP", sky);
+         Define("ENVIRONMENT_MAP", map) + Define("SKY_MAP", sky) + Define("ORTHOGRAPHIC", !frustum.perspective) + Define("CURVED_LENS", frustum.limits.has_value());
 }
 
 }  // namespace farlight::raster

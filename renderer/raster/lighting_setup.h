@@ -15,6 +15,7 @@ struct LightingInputs {
   /// Light adds up, so a scene with many lights is shaded in groups. The first also brings the
   /// environment, ambient light and emission.
   bool first_group;
+  double pixels_per_radian;  ///< Chooses the sky's mip level.
 };
 
 /// Binds the uniforms and textures that lighting.glsl reads, and returns its defines. The program

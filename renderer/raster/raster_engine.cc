@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "renderer/gl/device.h"
+#include "renderer/gl/context.h"
 #include "renderer/raster/view_renderer.h"
 
 namespace farlight {
@@ -13,38 +13,34 @@ constexpr size_t kIdleReadbackBytes = 256 << 20;
 
 class Pending : public PendingFrames {
  public:
-  explicit Pending(std::vector<FrameImages> frames) : frames_(std::move(frames)) {}
+  explicit Pending(std::vector<Layers> frames) : frames_(std::move(frames)) {}
 
-  std::vector<FrameImages> Finish() override {
+  std::vector<Layers> Finish() override {
     fence_.Wait();
     return std::move(frames_);
   }
 
  private:
-  std::vector<FrameImages> frames_;
+  std::vector<Layers> frames_;
   gl::Fence fence_;
 };
 
 class RasterEngine : public Engine {
  public:
-  explicit RasterEngine(bool always_compute)
-      : state_{raster::Workspace(always_compute || device_.gpu())} {}
-
-  DeviceInfo device() const override {
-    return {device_.renderer(), device_.version(), device_.gpu()};
-  }
+  RasterEngine(const DeviceInfo& device, bool always_compute)
+      : context_(device.index), state_{raster::Workspace(always_compute || device.gpu)} {}
 
   std::unique_ptr<PendingFrames> Submit(const Snapshot& snapshot,
-                                        std::span<const View> views) override try {
+                                        std::span<const DrawRequest> requests) override try {
     const auto& styles = styles_.Get(snapshot.contents, raster::StyleSurfaces);
     const raster::PlacedScene scene{
         snapshot, std::make_shared<std::vector<raster::Drawable>>(PlaceSurfaces(snapshot, styles)),
         std::any_of(styles.begin(), styles.end(),
                     [](const auto& style) { return style.glows && !style.blended; })};
     state_.shadow_maps.BeginFrame();
-    std::vector<FrameImages> frames;
-    for (size_t i = 0; i < views.size(); ++i)
-      frames.push_back(RenderView(state_, scene, views[i], i));
+    std::vector<Layers> frames;
+    for (size_t i = 0; i < requests.size(); ++i)
+      frames.push_back(RenderView(state_, scene, requests[i], i));
     auto pending = std::make_unique<Pending>(std::move(frames));
     gl::CheckErrors();
     Trim(snapshot.contents.get());
@@ -77,15 +73,15 @@ class RasterEngine : public Engine {
     state_.readback.Trim(idle ? 0 : kIdleReadbackBytes);
   }
 
-  gl::Device device_;  // First, so that it outlives every GL object.
+  gl::Context context_;  // First, so that it outlives every GL object.
   raster::DerivedCache<Contents, std::vector<raster::SurfaceStyles>> styles_;
   raster::EngineState state_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> MakeRasterEngine(bool always_compute) {
-  return std::make_unique<RasterEngine>(always_compute);
+std::unique_ptr<Engine> MakeRasterEngine(const DeviceInfo& device, bool always_compute) {
+  return std::make_unique<RasterEngine>(device, always_compute);
 }
 
 }  // namespace farlight

@@ -1,7 +1,7 @@
 #include "renderer/raster/resolve_pass.h"
 
 #include "renderer/raster/quality.h"
-#include "renderer/shading/color.h"
+#include "renderer/shading/display.h"
 
 namespace farlight::raster {
 namespace {
@@ -13,47 +13,58 @@ constexpr std::array kToneMaps{"ToneMapNeutral", "ToneMapFilmic", "ToneMapAces",
 constexpr double kCreaseSlope = 0.5;
 
 struct ResolveBlock {
-  Eigen::Vector4f background;
-  Eigen::Vector2f size;
+  shading::vec4 background;
+  shading::vec2 size;
   float exposure;
   float crease;
 };
 
+// What display.glsl writes to, and its defines.
+struct Display {
+  ResolvedImages images;
+  gl::PassState state;
+  std::string defines;
+};
+
+Display SetUpDisplay(Workspace& workspace, Extent size, const Settings& settings,
+                     std::bitset<kLayerCount> layers, double crease) {
+  Display display{{layers[kColorLayer] ? workspace.targets.Acquire(size, GL_RGBA8) : nullptr,
+                   layers[kLightLayer] ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr},
+                  {.viewport = {0, 0, size.width, size.height}},
+                  Define("COLOR", layers.test(kColorLayer)) + Define("RADIANCE", layers.test(kLightLayer)) +
+                      "#define TONE_MAP " + kToneMaps.at(static_cast<size_t>(settings.tone_map)) + "\n"};
+  for (const gl::PooledTarget& target : {display.images.color, display.images.light}) {
+    if (target) display.state.colors.push_back(target->name());
+  }
+  const Eigen::Vector3d& srgb = settings.background_srgb;
+  workspace.SetUniforms(
+      BLOCK_RESOLVE,
+      ResolveBlock{{shading::LinearBackground({srgb.x(), srgb.y(), srgb.z()}), 0},
+                   {size.width, size.height},
+                   static_cast<float>(settings.exposure * settings.metered.value_or(1)),
+                   static_cast<float>(crease)});
+  return display;
+}
+
 }  // namespace
 
 ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::Target& gbuffer,
-                       const gl::Target& samples, const View& view) {
-  const QualityLevel quality = LevelOf(view.settings.quality);
+                       const gl::Target& samples, const Settings& settings,
+                       std::bitset<kLayerCount> layers) {
+  const QualityLevel quality = LevelOf(settings.quality);
   const Extent size{samples.size.width / quality.supersampling,
                     samples.size.height / quality.supersampling};
-  ResolvedImages images{
-      workspace.targets.Acquire(size, GL_RGBA8),
-      view.outputs[kRadiance] ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr};
-
-  const Eigen::Vector4f srgb = ((view.settings.background_srgb * 255).array().round() / 255)
-                                   .matrix()
-                                   .homogeneous()
-                                   .cast<float>();
-  workspace.SetUniforms(
-      BLOCK_RESOLVE,
-      ResolveBlock{srgb.unaryExpr([](float x) { return shading::LinearFromSrgb(x); }),
-                   Eigen::Vector2i(size.width, size.height).cast<float>(),
-                   static_cast<float>(view.settings.exposure),
-                   static_cast<float>(std::max(kCreaseSlope / frustum.Resolution(), 1e-4))});
+  auto [images, state, defines] = SetUpDisplay(workspace, size, settings, layers,
+                                               std::max(kCreaseSlope / frustum.Resolution(), 1e-4));
   glBindTextureUnit(UNIT_RADIANCE, samples.name());
   glBindTextureUnit(UNIT_GBUFFER, gbuffer.name());
-  const std::string defines = Define("RADIANCE", images.radiance != nullptr) +
-                              Define("SUPERSAMPLING", quality.supersampling) +
-                              Define("FIND_EDGES", quality.smooth_edges) + "#define TONE_MAP " +
-                              kToneMaps.at(static_cast<size_t>(view.settings.tone_map)) + "\n";
+  defines += Define("SUPERSAMPLING", quality.supersampling) +
+             Define("FIND_EDGES", quality.smooth_edges) + Define("ORTHOGRAPHIC", !frustum.perspective);
 
   const gl::PooledTarget edges =
       quality.smooth_edges ? workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F) : nullptr;
-  gl::PassState state{.viewport = {0, 0, size.width, size.height},
-                      .colors = {images.color->name()},
-                      .depth = edges ? edges->name() : 0,
-                      .depth_test = GL_ALWAYS};
-  if (images.radiance) state.colors.push_back(images.radiance->name());
+  state.depth = edges ? edges->name() : 0;
+  state.depth_test = GL_ALWAYS;
   const gl::RenderPass pass(state);
   workspace.DrawFullScreen("resolve.vert", "resolve.frag", defines);
   if (quality.smooth_edges) {
@@ -63,6 +74,16 @@ ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::T
     glDepthMask(GL_FALSE);
     workspace.DrawFullScreen("resolve.vert", "smooth_edges.frag", defines);
   }
+  return images;
+}
+
+ResolvedImages Warp(Workspace& workspace, const gl::Target& light, const gl::Target& places,
+                    const Settings& settings, std::bitset<kLayerCount> layers) {
+  const auto [images, state, defines] = SetUpDisplay(workspace, places.size, settings, layers, 0);
+  glBindTextureUnit(UNIT_RADIANCE, light.name());
+  glBindTextureUnit(UNIT_WARP, places.name());
+  const gl::RenderPass pass(state);
+  workspace.DrawFullScreen("resolve.vert", "warp.frag", defines);
   return images;
 }
 

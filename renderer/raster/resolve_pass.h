@@ -6,14 +6,20 @@
 
 namespace farlight::raster {
 
+/// Each is null unless it is asked for.
 struct ResolvedImages {
   gl::PooledTarget color;
-  gl::PooledTarget radiance;  ///< Null unless the view asks for it.
+  gl::PooledTarget light;
 };
 
 /// Anti-aliases radiance, then exposes and tone maps it over the background, so that the two
-/// outputs agree in every pixel.
+/// layers agree in every pixel.
 ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::Target& gbuffer,
-                       const gl::Target& samples, const View& view);
+                       const gl::Target& samples, const Settings& settings,
+                       std::bitset<kLayerCount> layers);
+
+/// Bends the resolved light of a lens's face into a tile of the image. `places` is the face's.
+ResolvedImages Warp(Workspace& workspace, const gl::Target& light, const gl::Target& places,
+                    const Settings& settings, std::bitset<kLayerCount> layers);
 
 }  // namespace farlight::raster

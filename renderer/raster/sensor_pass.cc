@@ -7,7 +7,7 @@
 namespace farlight::raster {
 
 SensorImages DrawSensors(Workspace& workspace, const Frustum& frustum,
-                         std::span<const Drawable> drawables, const Camera& camera,
+                         std::span<const Drawable> drawables, bool triangles,
                          SensorImages images, std::span<const Drawable> moved) {
   const Extent size = frustum.size;
   gl::PassState state{.viewport = {0, 0, size.width, size.height}};
@@ -16,19 +16,20 @@ SensorImages DrawSensors(Workspace& workspace, const Frustum& frustum,
     if (state.scissor->empty()) return images;
   } else {
     images = {workspace.targets.Acquire(size, GL_R32F), workspace.targets.Acquire(size, GL_R32UI),
-              workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F)};
+ triangles ? workspace.targets.Acquire(size, GL_R32UI) : nullptr,              workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F)};
   }
-  state.colors = {images.depth->name(), images.label->name()};
+  state.colors = {images.depth->name(), images.surface->name()};
+  if (triangles) state.colors.push_back(images.triangle->name());
   state.depth = images.z_buffer->name();
   const gl::RenderPass pass(state);
   pass.ClearDepth();
   pass.Clear(0, {std::numeric_limits<float>::infinity()});
   pass.ClearInteger(1);
-  DrawList(frustum, Cull(frustum, drawables), Purpose::kSensing, 0, state.scissor)
-      .Draw(workspace, "sensor.frag", "",
-            {.blend_cutoff = 0.5f / 255,
-             .min_depth = static_cast<float>(camera.min_depth),
-             .max_depth = static_cast<float>(camera.max_depth)});
+  if (triangles) pass.ClearInteger(2);
+  std::vector<const Drawable*> sensed = Cull(frustum, drawables);
+  std::erase_if(sensed, [](const Drawable* drawable) { return !drawable->surface->sensed; });
+  DrawList(frustum, sensed, triangles ? Purpose::kNumbering : Purpose::kSensing, 0, state.scissor)
+      .Draw(workspace, "sensor.frag", Define("TRIANGLES", triangles));
   return images;
 }
 

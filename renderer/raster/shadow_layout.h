@@ -19,8 +19,16 @@ struct LightLayout {
   std::vector<Frustum> maps;
   /// For each map, false if the view cannot see into it, so that it need not be drawn.
   std::vector<bool> needed;
-  double first_reach = 0;  ///< The camera's z up to which the first cascade serves.
+  double first_reach = 0;  ///< The depth up to which the first cascade serves.
   bool smooth = false;     ///< See QualityLevel::smooth_shadows.
+};
+
+/// All that one camera sees.
+struct Sight {
+  Frustum whole;  ///< For a curved lens, only its pose and size count.
+  std::vector<Frustum> faces;  ///< Of a curved lens; else just `whole`.
+  /// For a curved lens, of the widest angle from the camera's axis. Its cascades go by distance.
+  std::optional<double> least_cosine;
 };
 
 /// Lays out every light but the ambient ones, sorted so that those of one kind come together.
@@ -28,8 +36,7 @@ struct LightLayout {
 ///
 /// Maps stay exactly where they are while the camera moves a little. So shadows do not swim, and
 /// what was drawn into a map can be kept.
-std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Frustum& view,
-                                      std::span<const Drawable* const> visible,
+std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Sight& sight, std::span<const Drawable> drawables,
                                       const QualityLevel& quality);
 
 }  // namespace farlight::raster

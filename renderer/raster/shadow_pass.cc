@@ -32,6 +32,7 @@ Job Plan(const Frustum& frustum, std::span<const Drawable> drawables, uint64_t s
   uint64_t still_key = frustum.Key();
   uint64_t moving_key = 0;
   for (const Drawable* caster : Cull(frustum, drawables)) {
+    if (!caster->styles->casts_shadow) continue;
     (caster->restless ? job.moving : job.still).push_back(caster);
     (caster->restless ? moving_key : still_key) += caster->shadow_key;
   }
@@ -59,11 +60,11 @@ void Draw(Workspace& workspace, const Frustum& frustum, std::span<const Drawable
   const gl::RenderPass pass({.viewport = {0, 0, frustum.size.width, frustum.size.height},
                              .depth = texture,
                              .depth_layer = layer,
-                             .depth_clamp = !frustum.perspective,
+                             .depth_clamp = frustum.flattens,
                              .slope_bias = kSlopeBiasTexels});
   if (clear) pass.ClearDepth();
   DrawList(frustum, casters, Purpose::kShadow, kToleranceTexels)
-      .Draw(workspace, "shadow.frag", "", {.blend_cutoff = 0.5f});
+      .Draw(workspace, "shadow.frag", "");
 }
 
 void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const gl::Rect& rect,

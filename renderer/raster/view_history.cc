@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "renderer/core/digest.h"
+#include "renderer/scene/lens.h"
 
 namespace farlight::raster {
 namespace {
@@ -12,14 +13,13 @@ constexpr size_t kRememberedSamples = 4 << 20;
 constexpr size_t kRememberedViews = 256;
 
 // With the contents, all that decides the G-buffer and the sensors but the surfaces' poses.
-uint64_t GeometryKey(const View& view, const Frustum& frustum) {
-  return Hash(frustum.Key(), view.settings.quality, view.outputs.to_ulong(), view.camera.min_depth,
-              view.camera.max_depth);
+uint64_t GeometryKey(const DrawRequest& request, const Frustum& frustum) {
+  return Hash(frustum.Key(), Lens(request.view.camera).key(), request.view.settings.quality, request.layers.to_ulong());
 }
 
 // The rest of what decides a frame.
 uint64_t LightingKey(const Snapshot& snapshot, const Settings& settings) {
-  uint64_t key = Hash(settings.exposure, settings.tone_map, settings.background_srgb);
+  uint64_t key = Hash(settings.exposure * settings.metered.value_or(1), settings.tone_map, settings.background_srgb);
   for (const Lamp& lamp : snapshot.contents->lamps)
     key = Hash(key, snapshot.nodes[lamp.node].world_from_node);
   if (const auto& sky = snapshot.environment) {
@@ -43,9 +43,9 @@ std::vector<Drawable> Moved(const std::vector<Drawable>& before,
 }  // namespace
 
 ViewMemory& ViewHistory::Recall(const Snapshot& snapshot, const SharedDrawables& drawables,
-                                const View& view, const Frustum& frustum) {
-  const uint64_t geometry_key = GeometryKey(view, frustum);
-  const uint64_t lighting_key = LightingKey(snapshot, view.settings);
+                                const DrawRequest& request, const Frustum& frustum) {
+  const uint64_t geometry_key = GeometryKey(request, frustum);
+  const uint64_t lighting_key = LightingKey(snapshot, request.view.settings);
   const auto found = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
     return entry.geometry_key == geometry_key && entry.contents.lock() == snapshot.contents;
   });

@@ -23,7 +23,7 @@ struct ViewMemory {
   GBuffer gbuffer;
   SensorImages sensors;
   /// The frame itself, if nothing that could change it has changed.
-  std::optional<FrameImages> images;
+  std::optional<Layers> images;
 };
 
 /// Lets a camera that stands still redraw only what moved in front of it.
@@ -32,7 +32,7 @@ class ViewHistory {
   /// The caller must bring the result up to date, or else drop the whole history. It is valid until
   /// the next Trim.
   /// `frustum` has a pixel for each sample of the G-buffer.
-  ViewMemory& Recall(const Snapshot& snapshot, const SharedDrawables& drawables, const View& view,
+  ViewMemory& Recall(const Snapshot& snapshot, const SharedDrawables& drawables, const DrawRequest& request,
                      const Frustum& frustum);
 
   /// Forgets views of `stepped` that it has stopped asking for, those of scenes that are gone, and

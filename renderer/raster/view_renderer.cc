@@ -7,6 +7,7 @@
 #include "renderer/raster/lighting_pass.h"
 #include "renderer/raster/lighting_setup.h"
 #include "renderer/raster/resolve_pass.h"
+#include "renderer/raster/visible_depths.h"
 
 namespace farlight::raster {
 namespace {
@@ -46,60 +47,92 @@ Frustum Supersampled(Frustum frustum, const QualityLevel& quality) {
   return frustum;
 }
 
+Frustum WholeFrustum(const View& view, std::span<const Drawable> drawables) {
+  Frustum frustum = CameraFrustum(view.camera, view.world_from_camera);
+  if (frustum.perspective) return frustum;
+  // Without perspective the depth buffer is linear, so it is spent on the depths that are in use.
+  const auto [nearest, farthest] = VisibleDepths(frustum, drawables);
+  const double margin = 0.01 * std::max(farthest - nearest, frustum.window.diagonal().norm());
+  frustum.near = std::max(frustum.near, nearest - margin);
+  frustum.far = std::min(frustum.far, farthest + margin);
+  return frustum;
+}
+
 class ViewRenderer {
  public:
-  ViewRenderer(EngineState& state, const PlacedScene& scene, const View& view, size_t index)
+  ViewRenderer(EngineState& state, const PlacedScene& scene, const DrawRequest& request, size_t index)
       : state_(state),
         scene_(scene),
-        view_(view),
+        view_(request.view),
+        layers_(request.layers),
         index_(index),
-        quality_(LevelOf(view.settings.quality)),
-        whole_(CameraFrustum(view.camera, view.world_from_camera)),
-        memory_(state.history.Recall(scene.snapshot, scene.drawables, view,
+        quality_(LevelOf(view_.settings.quality)),
+        lens_(view_.camera),
+        whole_(WholeFrustum(view_, *scene.drawables)),
+        memory_(state.history.Recall(scene.snapshot, scene.drawables, request,
                                      Supersampled(whole_, quality_))) {}
 
-  FrameImages Run() {
+  Layers Run() {
     if (memory_.images) return *memory_.images;
-    FrameImages images;
-    for (int output = 0; output < kOutputCount; ++output) {
-      if (!view_.outputs[output]) continue;
-      downloads_[output] =
-          state_.readback.Allocate(whole_.size, kOutputTraits[output].pixel_format);
-      images[output] = downloads_[output].image;
+    Layers images;
+    for (int layer = 0; layer < kLayerCount; ++layer) {
+      if (!layers_[layer]) continue;
+      downloads_[layer] = state_.readback.Allocate(whole_.size, kLayerFormats[layer]);
+      images[layer] = downloads_[layer].image;
     }
-    if (view_.outputs[kColor] || view_.outputs[kRadiance]) DrawShaded();
-    if (view_.outputs[kDepth] || view_.outputs[kLabel]) DrawSensed();
+    if (layers_[kColorLayer] || layers_[kLightLayer]) lens_.curved() ? DrawFaces() : DrawTiles();
+    if (layers_[kDepthLayer] || layers_[kSurfaceLayer]) DrawSensed();
     return memory_.images.emplace(images);
   }
 
  private:
-  void DrawShaded() {
+  int MaxSide() const { return kTileSamples / quality_.supersampling; }
+
+  void DrawTiles() {
     const std::vector<LightLayout> lights =
-        LayOutLights(scene_.snapshot, whole_, Cull(whole_, *scene_.drawables), quality_);
-    const std::vector<Tile> tiles = Tiles(whole_.size, kTileSamples / quality_.supersampling);
-    for (const Tile& tile : tiles) {
-      const Frustum frustum = Supersampled(whole_.Cropped(tile.drawn), quality_);
-      std::vector<const Drawable*> opaque;
-      std::vector<const Drawable*> blended;
-      for (const Drawable* drawable : Cull(frustum, *scene_.drawables)) {
-        (drawable->styles->blended ? blended : opaque).push_back(drawable);
-      }
-      const GBuffer gbuffer = DrawGeometry(
-          state_.workspace, {frustum, opaque, quality_.mesh_tolerance_px, scene_.glows},
-          memory_.gbuffer, memory_.moved);
-      if (memory_.fixed && tiles.size() == 1) memory_.gbuffer = gbuffer;
-      const gl::PooledTarget radiance = Illuminate(frustum, gbuffer, blended, lights);
-      const ResolvedImages resolved =
-          Resolve(state_.workspace, frustum, *gbuffer.surface, *radiance, view_);
-      Download(kColor, resolved.color, tile);
-      Download(kRadiance, resolved.radiance, tile);
+        LayOutLights(scene_.snapshot, {whole_, {whole_}}, *scene_.drawables, quality_);
+    const std::vector<Tile> tiles = Tiles(whole_.size, MaxSide());
+    for (const Tile& tile : tiles)
+      Download(Shade(whole_.Cropped(tile.drawn), lights, layers_, tiles.size() == 1), tile);
+  }
+
+  void DrawFaces() {
+    const auto plan = state_.lenses.Get(Hash(lens_.key(), MaxSide()), whole_.size.area(),
+                                        [&] { return PlanFaces(lens_, MaxSide()); });
+    Sight sight{whole_, {}, plan->least_cosine};
+    for (const LensFace& face : plan->faces)
+      sight.faces.push_back(PlaceFace(*plan, face, view_.camera, lens_, whole_.view_from_world));
+    const std::vector<LightLayout> lights =
+        LayOutLights(scene_.snapshot, sight, *scene_.drawables, quality_);
+    for (size_t i = 0; i < plan->faces.size(); ++i) {
+      const LensFace& face = plan->faces[i];
+      const gl::PooledTarget light = Shade(sight.faces[i], lights, 1 << kLightLayer, false).light;
+      Download(Warp(state_.workspace, *light, face.places, view_.settings, layers_), {face.tile, face.tile});
     }
+  }
+
+  // `whole` says that the part is all of the image, so that its G-buffer can be kept.
+  ResolvedImages Shade(const Frustum& part, std::span<const LightLayout> lights,
+                       std::bitset<kLayerCount> layers, bool whole) {
+    const Frustum frustum = Supersampled(part, quality_);
+    std::vector<const Drawable*> opaque;
+    std::vector<const Drawable*> blended;
+    for (const Drawable* drawable : Cull(frustum, *scene_.drawables)) {
+      (drawable->styles->blended ? blended : opaque).push_back(drawable);
+    }
+    const GBuffer gbuffer =
+        DrawGeometry(state_.workspace, {frustum, opaque, quality_.mesh_tolerance_px, scene_.glows},
+                     memory_.gbuffer, memory_.moved);
+    if (memory_.fixed && whole) memory_.gbuffer = gbuffer;
+    const gl::PooledTarget radiance = Illuminate(frustum, gbuffer, blended, lights);
+    return Resolve(state_.workspace, frustum, *gbuffer.surface, *radiance, view_.settings, layers);
   }
 
   gl::PooledTarget Illuminate(const Frustum& frustum, const GBuffer& gbuffer,
                               std::span<const Drawable* const> blended,
                               std::span<const LightLayout> lights) {
     Workspace& workspace = state_.workspace;
+    const double pixels_per_radian = whole_.perspective ? Supersampled(whole_, quality_).Resolution() : 1e9;
     std::optional<BlendPass> blend;
     gl::PooledTarget total;
     for (size_t first = 0; first == 0 || first < lights.size(); first += MAX_LIGHTS) {
@@ -107,7 +140,7 @@ class ViewRenderer {
       const Shadows shadows = state_.shadow_maps.Update(workspace, group, *scene_.drawables,
                                                         scene_.snapshot.scene, Hash(index_, first));
       const std::string lighting =
-          SetUpLighting(workspace, {scene_.snapshot, frustum, group, shadows, first == 0});
+          SetUpLighting(workspace, {scene_.snapshot, frustum, group, shadows, first == 0, pixels_per_radian});
       const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
       if (!blend && !blended.empty())
         blend.emplace(workspace, frustum, blended, gbuffer, quality_.mesh_tolerance_px);
@@ -122,37 +155,44 @@ class ViewRenderer {
     const std::vector<Tile> tiles = Tiles(whole_.size, kTileSamples);
     for (const Tile& tile : tiles) {
       const SensorImages sensed =
-          DrawSensors(state_.workspace, whole_.Cropped(tile.drawn), *scene_.drawables, view_.camera,
+          DrawSensors(state_.workspace, whole_.Cropped(tile.drawn), *scene_.drawables, layers_[kTriangleLayer],
                       memory_.sensors, memory_.moved);
       if (memory_.fixed && tiles.size() == 1) memory_.sensors = sensed;
-      Download(kDepth, sensed.depth, tile);
-      Download(kLabel, sensed.label, tile);
+      Download(kDepthLayer, sensed.depth, tile);
+      Download(kSurfaceLayer, sensed.surface, tile);
+      Download(kTriangleLayer, sensed.triangle, tile);
     }
   }
 
-  void Download(Output output, const gl::PooledTarget& target, const Tile& tile) {
-    if (!view_.outputs[output]) return;
+  void Download(const ResolvedImages& images, const Tile& tile) {
+    Download(kColorLayer, images.color, tile);
+    Download(kLightLayer, images.light, tile);
+  }
+
+  void Download(Layer layer, const gl::PooledTarget& target, const Tile& tile) {
+    if (!layers_[layer]) return;
     const auto& [kept, drawn] = tile;
     state_.readback.Copy(target->name(),
                          {kept.x - drawn.x, kept.y - drawn.y, kept.width, kept.height},
-                         downloads_[output], kept.x, kept.y);
+                         downloads_[layer], kept.x, kept.y);
   }
 
   EngineState& state_;
   const PlacedScene& scene_;
   const View& view_;
+  std::bitset<kLayerCount> layers_;
   size_t index_;
   QualityLevel quality_;
+  Lens lens_;
   Frustum whole_;
   ViewMemory& memory_;
-  std::array<gl::Download, kOutputCount> downloads_;
+  std::array<gl::Download, kLayerCount> downloads_;
 };
 
 }  // namespace
 
-FrameImages RenderView(EngineState& state, const PlacedScene& scene, const View& view,
-                       size_t index) {
-  return ViewRenderer(state, scene, view, index).Run();
+Layers RenderView(EngineState& state, const PlacedScene& scene, const DrawRequest& request, size_t index) {
+  return ViewRenderer(state, scene, request, index).Run();
 }
 
 }  // namespace farlight::raster

@@ -2,7 +2,9 @@
 
 #include <span>
 
+#include "renderer/core/recent_cache.h"
 #include "renderer/gl/readback.h"
+#include "renderer/raster/lens_faces.h"
 #include "renderer/raster/shadow_pass.h"
 #include "renderer/raster/view_history.h"
 
@@ -14,6 +16,7 @@ struct EngineState {
   gl::Readback readback = {};
   ShadowMaps shadow_maps = {};
   ViewHistory history = {};
+  RecentCache<LensFaces> lenses{16 << 20};  ///< By their pixels.
 };
 
 /// What the views of one submission share.
@@ -23,9 +26,9 @@ struct PlacedScene {
   bool glows;  ///< Some opaque surface is emissive or unlit.
 };
 
-/// Issues the passes of one view, in order, and starts to read back its outputs. `index` is its
+/// Issues the passes of one view, in order, and starts to read back its layers. `index` is its
 /// place among the submission's views.
-FrameImages RenderView(EngineState& state, const PlacedScene& scene, const View& view,
+Layers RenderView(EngineState& state, const PlacedScene& scene, const DrawRequest& request,
                        size_t index);
 
 }  // namespace farlight::raster

@@ -1,42 +1,46 @@
 #pragma once
 
-#include <Eigen/Geometry>
 #include <array>
 #include <bitset>
 #include <memory>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "renderer/core/image.h"
-#include "renderer/core/output.h"
 #include "renderer/scene/snapshot.h"
+#include "renderer/scene/view.h"
 
 namespace farlight {
 
-/// All that decides a frame besides the snapshot.
-struct View {
-  Camera camera;
-  Eigen::Isometry3d world_from_camera = Eigen::Isometry3d::Identity();
-  Settings settings;
-  std::bitset<kOutputCount> outputs;
+/// The images that outputs are made from. The last three describe what each pixel's centre hits.
+enum Layer {
+  kColorLayer,     ///< The `color` output, if the exposure is known and there is no noise.
+  kLightLayer,     ///< Radiance times coverage, and coverage: 0 where the background shows.
+  kDepthLayer,     ///< +infinity for nothing. The camera's depth range is not applied.
+  kSurfaceLayer,   ///< 1 + the index into Contents::surfaces, or 0.
+  kTriangleLayer,  ///< In that surface's mesh.
+  kLayerCount
 };
 
-/// Indexed by Output. Those that the view did not ask for have no pixels.
-using FrameImages = std::array<Image, kOutputCount>;
+inline constexpr std::array<PixelFormat, kLayerCount> kLayerFormats{
+    PixelFormat::kRgbx8, PixelFormat::kRgbx32f, PixelFormat::kR32f, PixelFormat::kR32u,
+    PixelFormat::kR32u};
+
+/// Those that were not asked for have no pixels.
+using Layers = std::array<Image, kLayerCount>;
+
+/// @pre Only a pinhole with no distortion asks an Engine for the layers of hits.
+struct DrawRequest {
+  View view;
+  std::bitset<kLayerCount> layers;
+};
 
 /// Frames that a device may still be drawing. Lives on its engine's thread.
 class PendingFrames {
  public:
   virtual ~PendingFrames() = default;
-  /// Waits for the device, and returns the images of each view. They must not outlive the engine.
-  virtual std::vector<FrameImages> Finish() = 0;
-};
-
-struct DeviceInfo {
-  std::string renderer;
-  std::string api_version;
-  bool gpu = false;
+  /// Waits for the device, and returns the layers of each request. They must not outlive the engine.
+  virtual std::vector<Layers> Finish() = 0;
 };
 
 /// Turns snapshots into images. A frame is a function of the snapshot and the view alone, whatever
@@ -45,11 +49,9 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  virtual DeviceInfo device() const = 0;
-
   /// Starts to draw. Further frames may be submitted before these are finished.
   virtual std::unique_ptr<PendingFrames> Submit(const Snapshot& snapshot,
-                                                std::span<const View> views) = 0;
+                                                std::span<const DrawRequest> requests) = 0;
 
   /// Frees what it holds for assets that no longer exist.
   virtual void CollectGarbage() = 0;

@@ -14,13 +14,14 @@ Material Overridden(Material material, const MaterialOverride& given, bool solid
   material.metallic = given.metallic.value_or(material.metallic);
   material.roughness = given.roughness.value_or(material.roughness);
   material.specular = given.specular.value_or(material.specular);
+  material.transmission = given.transmission.value_or(material.transmission);
   material.emissive = given.emissive.value_or(material.emissive);
   material.uv_scale = given.uv_scale.value_or(material.uv_scale);
   material.alpha_cutoff = given.alpha_cutoff.value_or(material.alpha_cutoff);
   material.alpha_mode = given.alpha_mode.value_or(material.alpha_mode);
   material.unlit = given.unlit.value_or(material.unlit != 0) ? 1 : 0;
 
-  if (solid && material.alpha_mode == AlphaMode::kBlend) material.double_sided = 0;
+  if (solid && material.transparent()) material.double_sided = 0;
   material.double_sided = given.double_sided.value_or(material.double_sided != 0) ? 1 : 0;
   return material;
 }

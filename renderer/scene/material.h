@@ -42,6 +42,7 @@ struct MaterialFactors {
   float metallic = 0;
   float roughness = 0.5f;
   float specular = 1;
+  float transmission = 0;
   std::array<float, 3> emissive{};
   float normal_scale = 1;
   float occlusion_strength = 1;
@@ -50,6 +51,16 @@ struct MaterialFactors {
   AlphaMode alpha_mode = AlphaMode::kOpaque;
   uint32_t unlit = 0;
   uint32_t double_sided = 1;
+
+  bool glass() const { return transmission > 0 && unlit == 0; }
+  /// Whether light can pass elsewhere than through holes.
+  bool transparent() const { return alpha_mode == AlphaMode::kBlend || glass(); }
+  /// Where opacity is under this there is a hole, in every output and in shadows.
+  float hole_cutoff() const {
+    return alpha_mode == AlphaMode::kMask    ? alpha_cutoff
+           : alpha_mode == AlphaMode::kBlend ? 0.5f / 255
+                                             : 0;
+  }
 };
 
 struct Material : MaterialFactors {
@@ -63,6 +74,7 @@ struct MaterialOverride {
   std::optional<float> metallic;
   std::optional<float> roughness;
   std::optional<float> specular;
+  std::optional<float> transmission;
   std::optional<std::array<float, 3>> emissive;
   std::optional<std::array<float, 2>> uv_scale;
   std::optional<float> alpha_cutoff;

@@ -6,6 +6,8 @@
 #include <memory>
 #include <span>
 
+#include "renderer/core/attachment.h"
+
 namespace farlight {
 
 /// Whatever owns the memory that an asset's spans point into.
@@ -55,8 +57,16 @@ struct Mesh {
   LodChain<Position> welded;  ///< The same surface with one vertex a position, for depth alone.
   Eigen::AlignedBox3f bounds;
   bool closed = false;  ///< Watertight and facing outward: no back face shows from outside.
+  bool deformed = false;  ///< `closed` is then that of its first shape, which it may have lost.
   bool has_colors = false;
   std::shared_ptr<const Storage> storage;
+  Attachment ray_tree;
+
+  /// Of level 0.
+  size_t triangles() const { return shaded.lods[0].index_count / 3; }
+  const Vertex& Corner(size_t triangle, int corner) const {
+    return shaded.vertices[shaded.indices[3 * triangle + corner]];
+  }
 };
 
 }  // namespace farlight

@@ -10,6 +10,8 @@
 
 namespace farlight {
 
+struct MeshData;
+
 struct Part {
   std::shared_ptr<const Mesh> mesh;
   Material material;
@@ -21,6 +23,7 @@ struct Model {
   std::vector<Part> parts;
   bool solid = false;                 ///< A closed built-in shape.
   std::vector<std::string> warnings;  ///< What the file holds that is not drawn.
+  std::shared_ptr<const MeshData> arrays;  ///< Of an array mesh as first given, for deforming it.
 };
 
 }  // namespace farlight

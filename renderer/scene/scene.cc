@@ -13,11 +13,22 @@ constexpr uint32_t kUnplaced = ~0U;
 
 bool IsCamera(const Node& node) { return std::holds_alternative<Camera>(node.thing); }
 
-void AddSurfaces(const Object& object, uint32_t node, std::vector<Surface>& surfaces) {
-  if (!object.model || !object.visible) return;
+const Model* ModelOf(const Node& node) {
+  const auto* object = std::get_if<Object>(&node.thing);
+  return object == nullptr ? nullptr : object->model.get();
+}
+
+void AddSurfaces(const Object& object, uint32_t node, Contents& contents) {
+  if (!object.model || object.model->parts.empty() || !object.visible) return;
+  contents.objects.push_back({static_cast<uint32_t>(contents.surfaces.size()),
+                              static_cast<uint32_t>(object.model->parts.size())});
   for (const Part& part : object.model->parts) {
-    surfaces.push_back({part.mesh, Overridden(part.material, object.material, object.model->solid),
-                        Eigen::Scaling(object.scale) * part.model_from_mesh, node, object.label});
+    contents.triangles += part.mesh->triangles();
+    const Material material = Overridden(part.material, object.material, object.model->solid);
+    contents.surfaces.push_back({part.mesh, material,
+                                 Eigen::Scaling(object.scale) * part.model_from_mesh, node,
+                                 object.label, static_cast<uint32_t>(contents.objects.size()),
+                                 !(object.see_through && material.transparent())});
   }
 }
 
@@ -41,11 +52,13 @@ uint32_t Scene::Place(Entry& entry) {
 void Scene::Flatten() {
   auto contents = std::make_shared<Contents>();
   flat_.clear();
+  contents->links.resize(entries_.size());
   for (auto& [name, entry] : entries_) entry.index = kUnplaced;
   for (auto& [name, entry] : entries_) {
     const uint32_t index = Place(entry);
+    contents->links[index] = {name, flat_[index].parent};
     if (const auto* object = std::get_if<Object>(&entry.node.thing)) {
-      AddSurfaces(*object, index, contents->surfaces);
+      AddSurfaces(*object, index, *contents);
     } else if (const auto* light = std::get_if<Light>(&entry.node.thing)) {
       contents->lamps.push_back({*light, index});
     }
@@ -56,8 +69,9 @@ void Scene::Flatten() {
 std::shared_ptr<const Snapshot> Scene::TakeSnapshot() {
   if (snapshot_) return snapshot_;
   if (!contents_) Flatten();
+  if (!ray_work_) ray_work_ = std::make_shared<Attachment>();
   auto snapshot = std::make_shared<Snapshot>(
-      Snapshot{reinterpret_cast<uintptr_t>(this), version_, contents_, {}, environment_});
+      Snapshot{reinterpret_cast<uintptr_t>(this), version_, contents_, {}, environment_, ray_work_});
   snapshot->nodes.reserve(flat_.size());
   for (const auto& [entry, parent] : flat_) {
     NodeState state{entry->node.parent_from_node, version_ < entry->restless_until};
@@ -192,6 +206,8 @@ void Scene::Edit::CommitNode(const std::string& name, std::optional<Node> node) 
   if (const auto old = scene_.entries_.find(name); old != scene_.entries_.end()) {
     scene_.children_.erase({old->second.node.parent, name});
     scene_.cameras_.erase(name);
+    if (node && ModelOf(*node) != ModelOf(old->second.node))
+      old->second.restless_until = scene_.version_ + kRestlessVersions;
     if (!node) scene_.entries_.erase(old);
   }
   if (!node) return;
@@ -206,11 +222,13 @@ void Scene::Edit::Commit() {
   ++scene_.version_;
   scene_.snapshot_.reset();
   if (!nodes_.empty()) scene_.contents_.reset();
+  if (!nodes_.empty() || environment_) scene_.ray_work_.reset();
   for (auto& [name, node] : nodes_) CommitNode(name, std::move(node));
   for (const auto& [name, pose] : poses_) {
     Entry& entry = scene_.entries_.at(name);
     if (entry.node.parent_from_node.matrix() == pose.matrix()) continue;
     entry.node.parent_from_node = pose;
+    scene_.ray_work_.reset();
     entry.restless_until = scene_.version_ + kRestlessVersions;
   }
   if (environment_) scene_.environment_ = std::move(*environment_);

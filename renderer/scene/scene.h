@@ -46,6 +46,7 @@ class Scene {
   std::shared_ptr<const Contents> contents_;  // Null after any edit to more than poses.
   std::vector<FlatNode> flat_;                // Parents first. Valid with `contents_`.
   std::shared_ptr<const Snapshot> snapshot_;  // Null after any edit.
+  std::shared_ptr<const Attachment> ray_work_;  // Null after any edit that changes something.
 };
 
 /// Changes held apart from a scene until Commit. Queries see the scene as it would be after them.

@@ -3,6 +3,7 @@
 #include <Eigen/Geometry>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "renderer/scene/description.h"
@@ -16,6 +17,20 @@ struct Surface {
   Eigen::Affine3d node_from_mesh;
   uint32_t node = 0;  ///< Index into Snapshot::nodes.
   uint32_t label = 0;
+  uint32_t instance = 0;  ///< 1 + the index of its object in Contents::objects.
+  bool sensed = true;     ///< False if depth and labels see through it.
+};
+
+/// An object that has surfaces.
+struct ShownObject {
+  uint32_t first_surface = 0;
+  uint32_t surface_count = 0;
+};
+
+/// How a node hangs in the scene. A parent comes before its children.
+struct NodeLink {
+  std::string name;
+  std::optional<uint32_t> parent;
 };
 
 struct Lamp {
@@ -27,7 +42,10 @@ struct Lamp {
 /// share one, so an engine can key its own preparation on it.
 struct Contents {
   std::vector<Surface> surfaces;
+  std::vector<ShownObject> objects;
+  uint64_t triangles = 0;  ///< Of all the surfaces, unsimplified.
   std::vector<Lamp> lamps;
+  std::vector<NodeLink> links;  ///< As Snapshot::nodes.
 };
 
 struct NodeState {
@@ -43,6 +61,12 @@ struct Snapshot {
   std::shared_ptr<const Contents> contents;
   std::vector<NodeState> nodes;
   std::optional<Environment> environment;
+  /// Shared by versions in a row between which nothing has changed or moved.
+  std::shared_ptr<const Attachment> ray_work;
+
+  Eigen::Affine3d WorldFromMesh(const Surface& surface) const {
+    return nodes[surface.node].world_from_node * surface.node_from_mesh;
+  }
 };
 
 }  // namespace farlight

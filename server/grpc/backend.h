@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/assets/asset_store.h"
-#include "server/schedule/render_worker.h"
+#include "server/schedule/worker_pool.h"
 #include "server/session/session_table.h"
 
 namespace farlight {
@@ -10,8 +10,9 @@ namespace farlight {
 struct Backend {
   AssetStore& assets;
   SessionTable& sessions;
-  RenderWorker& worker;
+  WorkerPool& workers;
   SessionTable::Seconds default_lease;
+  std::filesystem::path recording_folder;
 };
 
 }  // namespace farlight

@@ -51,13 +51,22 @@ class Service final : public v1::RenderService::Service {
 
   Status GetServerInfo(ServerContext* /*context*/, const v1::GetServerInfoRequest* /*request*/,
                        v1::ServerInfo* info) override {
-    const DeviceInfo& device = backend_.worker.device();
+    const DeviceInfo& device = backend_.workers[0].device();
     info->set_version(FARLIGHT_VERSION);
     info->set_renderer(device.renderer);
     info->set_gl_version(device.api_version);
     info->set_gpu(device.gpu);
     info->set_open_sessions(backend_.sessions.size());
     info->set_peak_memory_bytes(PeakMemoryBytes());
+    for (size_t i = 0; i < backend_.workers.size(); ++i) {
+      const DeviceInfo& each = backend_.workers[i].device();
+      v1::Device& listed = *info->add_devices();
+      listed.set_index(each.index);
+      listed.set_uuid(each.uuid);
+      listed.set_renderer(each.renderer);
+      listed.set_gpu(each.gpu);
+      listed.set_sessions(backend_.workers.sessions(i));
+    }
     v1::Limits& published = *info->mutable_limits();
     published.set_max_sessions(backend_.sessions.capacity());
     published.set_max_image_side(limits::kImageSide);
@@ -88,10 +97,10 @@ class Service final : public v1::RenderService::Service {
                                                 {1e-3, 86400, "seconds, above 0 and up to 86400"})
                                  : backend_.default_lease.count();
       backend_.sessions.CheckRoom();
-      const wire::LoadedEdit scene = wire::LoadScene(request->scene(), backend_.assets);
+      const wire::LoadedEdit scene = wire::LoadScene(request->scene(), backend_.assets, request->record());
       if (!wire::Report(scene, *response)) return;
-      const auto session = std::make_shared<Session>();
-      session->Update(scene.script);
+      const auto session = std::make_shared<Session>(backend_.workers.Assign(), request->record() ? std::make_unique<Recording>(backend_.recording_folder) : nullptr);
+      session->Update(scene.script, scene.entry);
       if (context->IsCancelled()) return;  // No one would learn its id.
       for (const std::string& name : session->CameraNames()) response->add_cameras(name);
       response->set_lease_s(lease_s);
@@ -110,12 +119,26 @@ class Service final : public v1::RenderService::Service {
     return Guarded([&] { backend_.sessions.Close(request->session()); });
   }
 
+  Status GetRecording(ServerContext* /*context*/, const v1::GetRecordingRequest* request,
+                      grpc::ServerWriter<v1::RecordingPiece>* writer) override {
+    return Guarded([&] {
+      const auto session = backend_.sessions.Pin(request->session());
+      if (session->recording() == nullptr) Reject("the session was not opened with 'record'");
+      session->recording()->Read([&](const std::string& path, std::string_view bytes) {
+        v1::RecordingPiece piece;
+        piece.set_path(path);
+        piece.mutable_data()->assign(bytes);
+        return writer->Write(piece);
+      });
+    });
+  }
+
   Status Update(ServerContext* /*context*/, const v1::UpdateRequest* request,
                 v1::UpdateResponse* response) override {
     return Guarded([&] {
       const auto session = backend_.sessions.Pin(request->session());
-      const wire::LoadedEdit edit = wire::LoadEdit(*request, backend_.assets);
-      if (wire::Report(edit, *response)) response->set_scene_version(session->Update(edit.script));
+      const wire::LoadedEdit edit = wire::LoadEdit(*request, backend_.assets, session->recording() != nullptr);
+      if (wire::Report(edit, *response)) response->set_scene_version(session->Update(edit.script, edit.entry));
     });
   }
 

@@ -44,12 +44,12 @@ void StartStep(const Backend& backend, Session& session, const v1::StepRequest& 
   if (!std::isfinite(request.time()))
     Reject("time: expected a finite number, but found {}", request.time());
   const std::vector<ViewRequest> views = wire::ReadViews(request);
-  const wire::LoadedEdit edit = wire::LoadEdit(request, backend.assets);
+  const wire::LoadedEdit edit = wire::LoadEdit(request, backend.assets, session.recording() != nullptr);
   if (!wire::Report(edit, answer.rendering)) return;
   if (request.no_frames()) {
-    answer.rendering.set_scene_version(session.Update(edit.script));
+    answer.rendering.set_scene_version(session.Update(edit.script, edit.entry));
   } else {
-    answer.job.emplace(backend.worker, session.Step(edit.script, views, request.time()));
+    answer.job.emplace(backend.workers[session.device()], session.Step(edit.script, views, request.time(), edit.entry));
   }
 }
 
@@ -113,7 +113,7 @@ void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream) 
     Attempt(answer.rendering, [&] {
       Shoot shoot = session->Look(turn->view);
       live->Drew(shoot.snapshot->version);
-      answer.job.emplace(backend.worker, std::move(shoot));
+      answer.job.emplace(backend.workers[session->device()], std::move(shoot));
       answer.Finish();
     });
     if (!wire::SendInChunks(std::move(answer.rendering), stream.write)) live->Close();
@@ -129,9 +129,9 @@ v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& reques
   if (request.has_scene()) {
     step.mutable_files()->insert(request.scene().files().begin(), request.scene().files().end());
     if (!request.step().session().empty()) Reject("give 'scene' or 'step.session', not both");
-    const wire::LoadedEdit scene = wire::LoadScene(request.scene(), backend.assets);
+    const wire::LoadedEdit scene = wire::LoadScene(request.scene(), backend.assets, false);
     if (!wire::Report(scene, answer.rendering)) return answer.rendering;
-    session = std::make_shared<Session>();
+    session = std::make_shared<Session>(backend.workers.Assign());
     session->Update(scene.script);
   } else {
     session = backend.sessions.Pin(request.step().session());

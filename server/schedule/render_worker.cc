@@ -8,7 +8,7 @@ namespace farlight {
 
 using namespace std::chrono_literals;
 
-RenderWorker::RenderWorker(const EngineFactory& factory) {
+RenderWorker::RenderWorker(DeviceInfo device, const EngineFactory& factory) : device_(std::move(device)) {
   std::promise<void> started;
   std::future<void> ready = started.get_future();
   thread_ = std::jthread([&, started = std::move(started)](const std::stop_token& stop) mutable {
@@ -16,7 +16,6 @@ RenderWorker::RenderWorker(const EngineFactory& factory) {
     std::unique_ptr<Engine> engine;
     try {
       engine = factory();
-      device_ = engine->device();
     } catch (...) {
       return started.set_exception(std::current_exception());
     }
@@ -27,9 +26,9 @@ RenderWorker::RenderWorker(const EngineFactory& factory) {
 }
 
 std::future<DrawnFrames> RenderWorker::Enqueue(std::shared_ptr<const Snapshot> snapshot,
-                                               std::vector<View> views) {
+                                               std::vector<DrawRequest> requests) {
   const uint64_t lane = snapshot->scene;
-  auto job = std::make_unique<Job>(Job{std::move(snapshot), std::move(views)});
+  auto job = std::make_unique<Job>(Job{std::move(snapshot), std::move(requests)});
   std::future<DrawnFrames> result = job->result.get_future();
   {
     const std::scoped_lock lock(mutex_);
@@ -57,11 +56,11 @@ void RenderWorker::Run(Engine& engine, const std::stop_token& stop) {
   };
   const auto submit = [&](Job& job) {
     job.timing.queue = job.stopwatch.Lap();
-    job.pending = engine.Submit(*job.snapshot, job.views);
+    job.pending = engine.Submit(*job.snapshot, job.requests);
     job.timing.draw = job.stopwatch.Lap();
   };
   const auto finish = [](Job& job) {
-    std::vector<FrameImages> frames = job.pending->Finish();
+    std::vector<Layers> frames = job.pending->Finish();
     job.timing.readback = job.stopwatch.Lap();
     job.result.set_value({std::move(frames), job.timing});
   };

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "renderer/core/device_info.h"
 #include "renderer/core/stopwatch.h"
 #include "renderer/scene/engine.h"
 #include "server/schedule/fair_queue.h"
@@ -23,7 +24,7 @@ struct Timing {
 };
 
 struct DrawnFrames {
-  std::vector<FrameImages> frames;  ///< They must be dropped before the worker is.
+  std::vector<Layers> frames;  ///< They must be dropped before the worker is.
   Timing timing;
 };
 
@@ -33,17 +34,17 @@ class RenderWorker {
   using EngineFactory = std::function<std::unique_ptr<Engine>()>;
 
   /// Returns once the engine is made, or throws what the factory threw.
-  explicit RenderWorker(const EngineFactory& factory);
+  RenderWorker(DeviceInfo device, const EngineFactory& factory);
 
   const DeviceInfo& device() const { return device_; }
 
   std::future<DrawnFrames> Enqueue(std::shared_ptr<const Snapshot> snapshot,
-                                   std::vector<View> views);
+                                   std::vector<DrawRequest> requests);
 
  private:
   struct Job {
     std::shared_ptr<const Snapshot> snapshot;
-    std::vector<View> views;
+    std::vector<DrawRequest> requests;
     std::promise<DrawnFrames> result;
     Stopwatch stopwatch;
     Timing timing;

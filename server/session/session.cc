@@ -12,32 +12,33 @@ Scene::Edit Stage(Scene& scene, const EditScript& script) {
 
 }  // namespace
 
-void Session::Commit(Scene::Edit& edit) {
+void Session::Commit(Scene::Edit& edit, const RecordEntry& entry) {
   edit.Commit();
+  if (recording_ && !entry.json.empty()) recording_->Add(entry);
   for (const auto& viewer : viewers_) {
     if (const auto live = viewer.lock()) live->SceneChanged(scene_.version());
   }
 }
 
-uint64_t Session::Update(const EditScript& script) {
+uint64_t Session::Update(const EditScript& script, const RecordEntry& entry) {
   const std::scoped_lock lock(mutex_);
   Scene::Edit edit = Stage(scene_, script);
-  Commit(edit);
+  Commit(edit, entry);
   return scene_.version();
 }
 
-Shoot Session::Step(const EditScript& script, const std::vector<ViewRequest>& views, double time) {
+Shoot Session::Step(const EditScript& script, const std::vector<ViewRequest>& views, double time, const RecordEntry& entry) {
   const std::scoped_lock lock(mutex_);
   Scene::Edit edit = Stage(scene_, script);
-  std::vector<Shot> shots = PlanShots(edit, views);
-  Commit(edit);
+  std::vector<Shot> shots = PlanShots(edit, views, time);
+  Commit(edit, entry);
   time_ = time;
   return {scene_.TakeSnapshot(), time_, std::move(shots)};
 }
 
 Shoot Session::Look(const ViewRequest& view) {
   const std::scoped_lock lock(mutex_);
-  return {scene_.TakeSnapshot(), time_, PlanShots(Scene::Edit(scene_), {view})};
+  return {scene_.TakeSnapshot(), time_, PlanShots(Scene::Edit(scene_), {view}, time_)};
 }
 
 std::vector<std::string> Session::CameraNames() {

@@ -9,6 +9,7 @@
 
 #include "renderer/scene/scene.h"
 #include "server/session/live_view.h"
+#include "server/session/recording.h"
 #include "server/session/shot.h"
 
 namespace farlight {
@@ -20,11 +21,19 @@ using EditScript = std::function<void(Scene::Edit&)>;
 /// Thread-safe.
 class Session {
  public:
-  /// Returns the version that results.
-  uint64_t Update(const EditScript& script);
+  /// `device` says which worker draws it. `recording` may be null.
+  explicit Session(std::shared_ptr<const size_t> device = {}, std::unique_ptr<Recording> recording = {})
+      : device_(std::move(device)), recording_(std::move(recording)) {}
+
+  size_t device() const { return *device_; }
+  Recording* recording() const { return recording_.get(); }
+
+  /// Returns the version that results. `entry` is recorded if the edit is made.
+  uint64_t Update(const EditScript& script, const RecordEntry& entry = {});
 
   /// Applies the edit, if the views are valid too, and returns what to draw.
-  Shoot Step(const EditScript& script, const std::vector<ViewRequest>& views, double time);
+  Shoot Step(const EditScript& script, const std::vector<ViewRequest>& views, double time,
+             const RecordEntry& entry = {});
 
   /// Returns what to draw, and changes nothing.
   Shoot Look(const ViewRequest& view);
@@ -37,8 +46,10 @@ class Session {
   bool closed() const { return closed_; }
 
  private:
-  void Commit(Scene::Edit& edit);
+  void Commit(Scene::Edit& edit, const RecordEntry& entry);
 
+  std::shared_ptr<const size_t> device_;
+  std::unique_ptr<Recording> recording_;
   std::mutex mutex_;
   Scene scene_;
   double time_ = 0;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "renderer/codec/encode.h"
-#include "renderer/scene/engine.h"
 #include "renderer/scene/scene.h"
+#include "renderer/scene/view.h"
 
 namespace farlight {
 
@@ -17,6 +17,7 @@ struct ViewRequest {
   std::vector<Encoding> encodings{Encoding()};
   /// Changes for this view alone. They may throw Error.
   std::function<void(Node& camera, Settings& settings)> adjust;
+  std::map<std::string, Eigen::Isometry3d> flow_poses;
 };
 
 /// One frame to draw and encode.
@@ -35,6 +36,6 @@ struct Shoot {
 
 /// Resolves requests against the scene as an edit would leave it. Throws Error on an unknown
 /// camera or too many pixels.
-std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequest>& requests);
+std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequest>& requests, double time);
 
 }  // namespace farlight

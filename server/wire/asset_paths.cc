@@ -1,5 +1,10 @@
 #include "server/wire/asset_paths.h"
 
+#include <algorithm>
+
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+
 namespace farlight::wire {
 
 std::array<std::optional<std::string>, kTextureSlots> TexturePaths(const v1::Material& material) {
@@ -40,6 +45,29 @@ void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::
   }
   if (scene.environment().has_map())
     add(AssetKind::kEnvironment, scene.environment().map(), "environment.map");
+}
+
+bool NamesFiles(const v1::Scene& scene) {
+  AssetRequests requests;
+  ListAssets(scene, "", "", requests);
+  return !requests.empty() || std::any_of(scene.cameras().begin(), scene.cameras().end(),
+                                          [](const v1::Camera& camera) { return camera.has_calibration(); });
+}
+
+void ReadCalibrationFiles(const v1::Scene& scene, const std::string& prefix, const BlobStore& blobs,
+                          FileOffer& offer, SceneAssets& assets) {
+  for (int i = 0; i < scene.cameras_size(); ++i) {
+    if (!scene.cameras(i).has_calibration()) continue;
+    const std::string path = JoinPath(assets.referrer, scene.cameras(i).calibration());
+    At(fmt::format("{}cameras[{}].calibration {}", prefix, i, Quoted(path)), [&] {
+      const std::optional<std::string> digest = offer.Find(path);
+      if (!digest) return;
+      const MappedFile file(blobs.PathOf(*digest));
+      if (file.bytes().size() > limits::kCalibrationBytes)
+        Reject("it has {} bytes; the limit is {}", file.bytes().size(), limits::kCalibrationBytes);
+      assets.texts[path] = file.bytes();
+    });
+  }
 }
 
 }  // namespace farlight::wire

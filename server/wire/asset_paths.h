@@ -19,10 +19,16 @@ AssetKind KindOfTexture(int slot);
 void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::string& prefix,
                 AssetRequests& requests);
 
+/// Whether the scene names any file.
+bool NamesFiles(const v1::Scene& scene);
+
 /// Loaded assets, by their paths as a message writes them.
 struct SceneAssets {
   std::string referrer;
   Assets assets;
+  std::map<std::string, std::string> texts;  ///< Of calibration files.
+
+  const std::string& Text(const std::string& path) const { return texts.at(JoinPath(referrer, path)); }
 
   /// @pre ListAssets listed it.
   template <typename T>
@@ -30,5 +36,9 @@ struct SceneAssets {
     return std::get<std::shared_ptr<const T>>(assets.at({kind, JoinPath(referrer, path)}));
   }
 };
+
+/// Adds the text of each calibration file that the offer holds.
+void ReadCalibrationFiles(const v1::Scene& scene, const std::string& prefix, const BlobStore& blobs,
+                          FileOffer& offer, SceneAssets& assets);
 
 }  // namespace farlight::wire

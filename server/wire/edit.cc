@@ -1,7 +1,10 @@
 #include "server/wire/edit.h"
 
 #include "renderer/core/text.h"
+#include "server/wire/camera.h"
 #include "server/wire/fields.h"
+#include "server/wire/geometry.h"
+#include "server/wire/recorder.h"
 #include "server/wire/json_reader.h"
 #include "server/wire/pose.h"
 #include "server/wire/things.h"
@@ -21,7 +24,7 @@ void ApplyNode(const Message& message, Mode mode, const SceneAssets& assets, Sce
     Reject("name: {} is {}", Quoted(message.name()), kKinds.at(node.thing.index()));
   }
   ApplyPlacement(message, node);
-  if constexpr (std::is_same_v<Thing, Object>) {
+  if constexpr (!std::is_same_v<Thing, Light>) {
     Apply(message, assets, *thing);
   } else {
     Apply(message, *thing);
@@ -61,6 +64,13 @@ void ApplyScene(const v1::Scene& scene, Mode mode, const SceneAssets& assets, Sc
   }
 }
 
+void Deform(const std::string& name, const v1::Vertices& vertices, Scene::Edit& edit) {
+  auto* object = std::get_if<Object>(&edit.Change(name).thing);
+  if (object == nullptr || !object->model || !object->model->arrays)
+    Reject("only an object that has a 'mesh' can take new vertices");
+  object->model = ReadVertices(vertices, *object->model);
+}
+
 void ApplyEdit(const v1::Edit& message, const SceneAssets& assets, Scene::Edit& edit) {
   for (int i = 0; i < message.remove_size(); ++i) {
     At(fmt::format("remove[{}]", i), [&] { edit.Remove(message.remove(i)); });
@@ -70,6 +80,8 @@ void ApplyEdit(const v1::Edit& message, const SceneAssets& assets, Scene::Edit& 
   Within("change", [&] { ApplyScene(message.change(), Mode::kChange, assets, edit); });
   for (const auto& move : ReadPoses(message.poses()))
     At("poses", [&] { edit.Move(move.first, move.second); });
+  for (const auto& entry : message.vertices())
+    At("vertices." + Printable(entry.first, 200), [&] { Deform(entry.first, entry.second, edit); });
 }
 
 FileOffer ReadOffer(const google::protobuf::Map<std::string, v1::File>& files,
@@ -111,63 +123,77 @@ std::shared_ptr<const Message> Parsed(std::string_view json) {
   return message;
 }
 
-LoadedEdit LoadSceneMessage(const std::shared_ptr<const v1::Scene>& scene, const std::string& path,
-                            const std::string& title, FileOffer& offer, AssetStore& store) {
+// Each scene comes with the start of its places. Returns nothing if the offer lacks files.
+std::optional<SceneAssets> LoadFiles(std::initializer_list<std::pair<const v1::Scene*, std::string>> scenes,
+                                     const std::string& referrer, FileOffer& offer, AssetStore& store) {
+  SceneAssets loaded{referrer};
   AssetRequests requests;
-  ListAssets(*scene, path, "", requests);
+  for (const auto& [scene, prefix] : scenes) {
+    ListAssets(*scene, referrer, prefix, requests);
+    ReadCalibrationFiles(*scene, prefix, store.blobs(), offer, loaded);
+  }
   std::optional<Assets> assets = store.Load(requests, offer);
-  if (!assets) return Needing(offer);
-  const auto script = [scene, title, loaded = SceneAssets{path, *assets}](Scene::Edit& edit) {
-    At(title, [&] {
-      ApplyScene(*scene, Mode::kAdd, loaded, edit);
-      edit.Validate();
-    });
-  };
-  return {std::nullopt, script, WarningsOf(*assets)};
+  if (!assets) return std::nullopt;
+  loaded.assets = std::move(*assets);
+  return loaded;
 }
 
+std::shared_ptr<const v1::Scene> ReadScene(const v1::SceneSource& source, FileOffer& offer, const BlobStore& blobs) {
+  if (!source.has_path())
+    return source.has_json() ? Parsed<v1::Scene>(source.json()) : Borrowed(source.scene());
+  if (IsModelFile(source.path()))
+    Reject("it is a model; name it as an object's 'model' in a scene file");
+  const std::optional<std::string> digest = offer.Find(source.path());
+  return digest ? Parsed<v1::Scene>(MappedFile(blobs.PathOf(*digest)).bytes()) : nullptr;
+}
+
+// The edit is recorded if there is a `line` to hold it.
 template <typename Request>
-LoadedEdit LoadEditOf(const Request& request, AssetStore& store) {
+LoadedEdit LoadEditOf(const Request& request, AssetStore& store, const std::optional<v1::StepLine>& line) {
   const auto message =
       request.has_edit_json() ? Parsed<v1::Edit>(request.edit_json()) : Borrowed(request.edit());
-  AssetRequests requests;
-  ListAssets(message->add(), "", "add.", requests);
-  ListAssets(message->change(), "", "change.", requests);
   FileOffer offer = ReadOffer(request.files(), store);
-  std::optional<Assets> assets = store.Load(requests, offer);
-  if (!assets) return Needing(offer);
-  const auto script = [message, loaded = SceneAssets{"", *assets}](Scene::Edit& edit) {
-    ApplyEdit(*message, loaded, edit);
-  };
-  return {std::nullopt, script, WarningsOf(*assets)};
+  const auto files = LoadFiles({{&message->add(), "add."}, {&message->change(), "change."}}, "", offer, store);
+  if (!files) return Needing(offer);
+  return {std::nullopt, [message, files = *files](Scene::Edit& edit) { ApplyEdit(*message, files, edit); },
+          WarningsOf(files->assets),
+          line ? RecordStep(*line, *message, {store.blobs(), offer, *files}) : RecordEntry()};
 }
 
 }  // namespace
 
-LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store) {
+LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store, bool record) {
   FileOffer offer = ReadOffer(source.files(), store);
   const std::string title = source.has_path() ? Printable(source.path(), 300) : "the scene";
-  return At(title, [&] {
-    if (!source.has_path()) {
-      return LoadSceneMessage(
-          source.has_json() ? Parsed<v1::Scene>(source.json()) : Borrowed(source.scene()), "",
-          title, offer, store);
-    }
-    if (IsModelFile(source.path()))
-      Reject("it is a model; name it as an object's 'model' in a scene file");
-    const std::optional<std::string> digest = offer.Find(source.path());
-    if (!digest) return Needing(offer);
-    return LoadSceneMessage(Parsed<v1::Scene>(MappedFile(store.blobs().PathOf(*digest)).bytes()),
-                            source.path(), title, offer, store);
+  return At(title, [&]() -> LoadedEdit {
+    const std::shared_ptr<const v1::Scene> scene = ReadScene(source, offer, store.blobs());
+    const auto files = scene ? LoadFiles({{scene.get(), ""}}, source.path(), offer, store) : std::nullopt;
+    if (!files) return Needing(offer);
+    const auto script = [scene, title, files = *files](Scene::Edit& edit) {
+      At(title, [&] {
+        ApplyScene(*scene, Mode::kAdd, files, edit);
+        edit.Validate();
+      });
+    };
+    return {std::nullopt, script, WarningsOf(files->assets),
+            record ? RecordScene(*scene, {store.blobs(), offer, *files}) : RecordEntry()};
   });
 }
 
-LoadedEdit LoadEdit(const v1::UpdateRequest& request, AssetStore& store) {
-  return LoadEditOf(request, store);
+LoadedEdit LoadEdit(const v1::UpdateRequest& request, AssetStore& store, bool record) {
+  std::optional<v1::StepLine> line;
+  if (record) line.emplace().set_no_frames(true);
+  return LoadEditOf(request, store, line);
 }
 
-LoadedEdit LoadEdit(const v1::StepRequest& request, AssetStore& store) {
-  return LoadEditOf(request, store);
+LoadedEdit LoadEdit(const v1::StepRequest& request, AssetStore& store, bool record) {
+  std::optional<v1::StepLine> line;
+  if (record) {
+    line.emplace().set_no_frames(request.no_frames());
+    line->set_time(request.time());
+    if (!request.no_frames()) *line->mutable_views() = request.views();
+  }
+  return LoadEditOf(request, store, line);
 }
 
 }  // namespace farlight::wire

@@ -17,11 +17,12 @@ struct LoadedEdit {
   std::optional<v1::FileNeeds> needs;
   EditScript script;  ///< It may point into the request.
   std::vector<std::string> warnings;
+  RecordEntry entry;  ///< Empty unless `record`.
 };
 
-LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store);
-LoadedEdit LoadEdit(const v1::UpdateRequest& request, AssetStore& store);
-LoadedEdit LoadEdit(const v1::StepRequest& request, AssetStore& store);
+LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store, bool record);
+LoadedEdit LoadEdit(const v1::UpdateRequest& request, AssetStore& store, bool record);
+LoadedEdit LoadEdit(const v1::StepRequest& request, AssetStore& store, bool record);
 
 /// Copies the needs and warnings into a response. Returns whether the script can be run.
 template <typename Response>

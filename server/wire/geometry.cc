@@ -4,6 +4,7 @@
 
 #include "renderer/core/digest.h"
 #include "renderer/core/weak_cache.h"
+#include "renderer/import/array_mesh.h"
 #include "renderer/import/shapes.h"
 #include "server/wire/fields.h"
 
@@ -48,7 +49,7 @@ std::shared_ptr<const Model> SharedMesh(const v1::Mesh& message) {
   static WeakCache<std::string, Model> cache;
   return cache.Get(DigestOf(message.SerializeAsString()), [&] {
     MeshData mesh = ReadMesh(message);
-    return At("mesh", [&] { return MakeMeshModel(std::move(mesh)); });
+    return At("mesh", [&] { return MakeArrayModel(std::move(mesh)); });
   });
 }
 
@@ -74,6 +75,17 @@ std::shared_ptr<const Model> ReadGeometry(const v1::Object& object) {
     default:
       return SharedMesh(object.mesh());
   }
+}
+
+std::shared_ptr<const Model> ReadVertices(const v1::Vertices& message, const Model& model) {
+  const size_t count = model.arrays->vertices.size();
+  const auto read = [&](std::string_view field, const auto& values, bool required) {
+    const std::span<const float> numbers(values.data(), values.size());
+    if (numbers.size() != 3 * count && (required || !numbers.empty()))
+      Reject("{}: expected {} numbers for {} vertices, but found {}", field, 3 * count, count, numbers.size());
+    return numbers;
+  };
+  return Deformed(model, read("positions", message.positions(), true), read("normals", message.normals(), false));
 }
 
 }  // namespace farlight::wire

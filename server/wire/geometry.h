@@ -11,4 +11,7 @@ namespace farlight::wire {
 /// @pre It has one.
 std::shared_ptr<const Model> ReadGeometry(const v1::Object& object);
 
+/// @pre The model has `arrays`.
+std::shared_ptr<const Model> ReadVertices(const v1::Vertices& message, const Model& model);
+
 }  // namespace farlight::wire

@@ -83,14 +83,14 @@ Eigen::Isometry3d ReadPose(const v1::Pose& pose) {
   return transform;
 }
 
-NamedPoses ReadPoses(const google::protobuf::Map<std::string, v1::Pose>& poses) {
+NamedPoses ReadPoses(const google::protobuf::Map<std::string, v1::Pose>& poses, std::string_view field) {
   NamedPoses result;
   result.reserve(poses.size());
   for (const auto& [name, pose] : poses) {
     try {
       result.emplace_back(name, ReadPose(pose));
     } catch (const Error& error) {
-      Reject("poses.{}.{}", Printable(name, 200), error.what());
+      Reject("{}.{}.{}", field, Printable(name, 200), error.what());
     }
   }
   return result;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "renderer/core/text.h"
+#include "renderer/scene/lens.h"
 #include "server/wire/pose.h"
 
 namespace farlight::wire {
@@ -11,14 +12,23 @@ namespace {
 constexpr size_t kMessageBytes = (4 << 20) - 4096;
 constexpr size_t kChunkBytes = 1 << 20;
 
-void WriteFrame(const Shot& shot, std::vector<std::string>& images, v1::Frame& frame) {
+void WriteFrame(EncodedFrame& encoded, v1::Frame& frame) {
+  const Shot& shot = encoded.shot;
+  std::vector<std::string>& images = encoded.images;
   const Camera& camera = shot.view.camera;
   frame.set_camera(shot.camera);
   frame.set_width(camera.size.width);
   frame.set_height(camera.size.height);
-  frame.set_exposure(shot.view.settings.exposure);
+  frame.set_exposure(encoded.exposure);
   WritePose(shot.view.world_from_camera, *frame.mutable_pose());
-  const Intrinsics k = camera.intrinsics();
+  const Lens lens(camera);
+  frame.set_projection(std::string(NameOf(camera.projection)));
+  frame.set_depth_is_distance(lens.depth_is_distance());
+  for (const double number : camera.distortion) {
+    v1::Distortion& distortion = *frame.mutable_distortion();
+    camera.projection == Projection::kFisheye ? distortion.add_fisheye(number) : distortion.add_opencv(number);
+  }
+  const Intrinsics& k = lens.intrinsics();
   frame.mutable_intrinsics()->set_fx(k.fx);
   frame.mutable_intrinsics()->set_fy(k.fy);
   frame.mutable_intrinsics()->set_cx(k.cx);
@@ -40,8 +50,7 @@ void WriteFrame(const Shot& shot, std::vector<std::string>& images, v1::Frame& f
 void WriteFrames(EncodedFrames frames, v1::Rendering& rendering) {
   rendering.set_time(frames.time);
   rendering.set_scene_version(frames.scene_version);
-  for (size_t i = 0; i < frames.shots.size(); ++i)
-    WriteFrame(frames.shots[i], frames.images[i], *rendering.add_frames());
+  for (EncodedFrame& frame : frames.frames) WriteFrame(frame, *rendering.add_frames());
   v1::Timing& timing = *rendering.mutable_timing();
   timing.set_queue_ms(frames.timing.queue);
   timing.set_draw_ms(frames.timing.draw);

@@ -28,6 +28,7 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
   if (m.has_metallic()) material.metallic = Number("metallic", m.metallic(), kUnit);
   if (m.has_roughness()) material.roughness = Number("roughness", m.roughness(), kUnit);
   if (m.has_specular()) material.specular = Number("specular", m.specular(), kUnit);
+  if (m.has_transmission()) material.transmission = Number("transmission", m.transmission(), kUnit);
   if (m.has_alpha_cutoff()) material.alpha_cutoff = Number("alpha_cutoff", m.alpha_cutoff(), kUnit);
   if (!m.emissive().empty())
     material.emissive = Floats(Numbers<3>("emissive", m.emissive(), kNotNegative));
@@ -48,14 +49,20 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
   }
 }
 
-Intrinsics ReadIntrinsics(const v1::Intrinsics& k) {
-  const auto required = [](std::string_view field, bool given, double value, const Range& range) {
-    if (!given) Reject("{}: it is required", field);
-    return Number(field, value, range);
-  };
-  return {required("fx", k.has_fx(), k.fx(), kPositive),
-          required("fy", k.has_fy(), k.fy(), kPositive),
-          required("cx", k.has_cx(), k.cx(), kFinite), required("cy", k.has_cy(), k.cy(), kFinite)};
+// Saturation-based speed (ISO 12232): 78 / (0.65 * 100) = 1.2.
+double FromEv100(double ev100) { return 1 / (1.2 * std::exp2(ev100)); }
+
+void ApplyMetering(const v1::Settings& message, Settings& settings) {
+  const Range stops{-38, 38, "an exposure value from -38 to 38"};
+  if (message.has_ev100()) settings.metered = FromEv100(Number("ev100", message.ev100(), stops));
+  if (message.has_auto_exposure())
+    settings.metered = message.auto_exposure() ? std::nullopt : std::optional(1.0);
+  if (!message.has_camera_exposure()) return;
+  const v1::CameraExposure& camera = message.camera_exposure();
+  const double aperture = Number("camera_exposure.aperture", camera.aperture(), kPositive);
+  const double shutter = Number("camera_exposure.shutter_s", camera.shutter_s(), kPositive);
+  const double iso = Number("camera_exposure.iso", camera.iso(), kPositive);
+  settings.metered = FromEv100(Number("camera_exposure", std::log2(aperture * aperture / shutter * 100 / iso), stops));
 }
 
 }  // namespace
@@ -77,6 +84,7 @@ void Apply(const v1::Object& message, const SceneAssets& assets, Object& object)
   }
   if (message.has_label()) object.label = message.label();
   if (message.has_visible()) object.visible = message.visible();
+  if (message.has_see_through()) object.see_through = message.see_through();
   Within("material", [&] { Apply(message.material(), assets, object.material); });
 }
 
@@ -98,37 +106,6 @@ void Apply(const v1::Light& message, Light& light) {
       Reject("attenuation: its numbers cannot all be zero; [1, 0, 0] is no falloff");
   }
   if (message.has_cast_shadows()) light.cast_shadows = message.cast_shadows();
-}
-
-void Apply(const v1::Camera& message, Camera& camera) {
-  const Range side{1, limits::kImageSide, "a number of pixels from 1 to 16384"};
-  const Extent old = camera.size;
-  if (message.has_width())
-    camera.size.width = static_cast<int>(Number("width", message.width(), side));
-  if (message.has_height())
-    camera.size.height = static_cast<int>(Number("height", message.height(), side));
-  if (message.has_intrinsics()) {
-    camera.calibration = Within("intrinsics", [&] { return ReadIntrinsics(message.intrinsics()); });
-  } else if (message.has_fov_y_deg()) {
-    camera.fov_y_rad = Radians(
-        Number("fov_y_deg", message.fov_y_deg(), {1e-6, 180 - 1e-3, "an angle between 0 and 180"}));
-    camera.calibration.reset();
-  } else if (camera.calibration && camera.size != old) {
-    camera.calibration = camera.calibration->Scaled(1.0 * camera.size.width / old.width,
-                                                    1.0 * camera.size.height / old.height);
-  }
-  if (message.has_near()) camera.near = Number("near", message.near(), kPositive);
-  if (message.has_far()) camera.far = Number("far", message.far(), kPositive);
-  if (camera.near >= camera.far)
-    Reject("near: it is {}, but must be less than far, which is {}", camera.near, camera.far);
-  if (message.has_min_depth())
-    camera.min_depth = Number("min_depth", message.min_depth(), kNotNegative);
-  if (message.has_max_depth())
-    camera.max_depth = Number("max_depth", message.max_depth(), kPositive);
-  if (camera.min_depth >= camera.max_depth) {
-    Reject("min_depth: it is {}, but must be less than max_depth, which is {}", camera.min_depth,
-           camera.max_depth);
-  }
 }
 
 void Apply(const v1::Environment& message, const SceneAssets& assets, Environment& environment) {
@@ -156,6 +133,8 @@ void Apply(const v1::Settings& message, Settings& settings) {
     settings.tone_map =
         Choice<ToneMap>("tone_map", message.tone_map(), v1::Settings::ToneMap_ARRAYSIZE);
   if (message.has_exposure()) settings.exposure = Number("exposure", message.exposure(), kPositive);
+  ApplyMetering(message, settings);
+  if (message.has_seed()) settings.seed = message.seed();
   if (!message.background().empty())
     settings.background_srgb = Numbers<3>("background", message.background(), kUnit);
 }

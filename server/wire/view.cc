@@ -1,7 +1,9 @@
 #include "server/wire/view.h"
 
 #include "renderer/core/text.h"
+#include "server/wire/camera.h"
 #include "server/wire/fields.h"
+#include "server/wire/pose.h"
 #include "server/wire/things.h"
 
 namespace farlight::wire {
@@ -19,6 +21,10 @@ std::vector<Encoding> ReadEncodings(const v1::View& view) {
     }
     encodings.push_back(encoding);
   }
+  const auto has = [&](Output output) {
+    return std::any_of(encodings.begin(), encodings.end(), [&](const Encoding& each) { return each.output == output; });
+  };
+  if (has(kInstance) && !has(kNames)) encodings.push_back({kNames, FileFormat::kJson});
   if (view.has_jpeg_quality()) {
     const double quality =
         Number("jpeg_quality", view.jpeg_quality(), {1, 100, "a number from 1 to 100"});
@@ -31,11 +37,15 @@ std::vector<Encoding> ReadEncodings(const v1::View& view) {
 
 ViewRequest ReadView(const v1::View& view, const std::string& place) {
   ViewRequest request{view.camera(), Within(place, [&] { return ReadEncodings(view); })};
+  const NamedPoses flow = Within(place, [&] { return ReadPoses(view.flow_poses(), "flow_poses"); });
+  request.flow_poses.insert(flow.begin(), flow.end());
+  if (view.camera_change().has_calibration())
+    Reject("{}.camera_change.calibration: a view names no files; give 'calibration_text'", place);
   if (!view.has_camera_change() && !view.has_settings_change()) return request;
   request.adjust = [view, place](Node& node, Settings& settings) {
     Within(place + ".camera_change", [&] {
       ApplyPlacement(view.camera_change(), node);
-      Apply(view.camera_change(), std::get<Camera>(node.thing));
+      Apply(view.camera_change(), {}, std::get<Camera>(node.thing));
     });
     Within(place + ".settings_change", [&] { Apply(view.settings_change(), settings); });
   };

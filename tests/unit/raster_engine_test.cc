@@ -8,6 +8,8 @@
 namespace farlight::test {
 namespace {
 
+DeviceInfo TheDevice() { return ChooseDevices(gl::ThisMachine(), {}).front(); }
+
 struct Moment {
   std::shared_ptr<const Snapshot> snapshot;
   View view;
@@ -39,7 +41,7 @@ std::vector<Moment> RandomHistory(unsigned seed, int steps) {
   edit.Commit();
 
   std::vector<Moment> history;
-  View view{.camera = {.size = {161, 119}}, .outputs = (1 << kOutputCount) - 1};
+  View view{.camera = {.size = {161, 119}}};
   for (int step = 0; step < steps; ++step) {
     const auto event = static_cast<int>(random.engine()() % 24);
     const int node = step == 2 ? 5 : event < 3 ? 6 + event : event % 3;
@@ -59,17 +61,18 @@ std::string BytesOf(const Image& image) {
   return {image.samples<char>(), image.size.area() * BytesPerPixel(image.format)};
 }
 
-FrameImages DrawOn(Engine& engine, const Snapshot& snapshot, const View& view) {
-  return engine.Submit(snapshot, {&view, 1})->Finish().at(0);
+Layers DrawOn(Engine& engine, const Snapshot& snapshot, const View& view) {
+  const DrawRequest request{view, (1 << kLayerCount) - 1};
+  return engine.Submit(snapshot, {&request, 1})->Finish().at(0);
 }
 
 TEST(RasterEngine, ACacheNeverChangesAFrame) {
   std::vector<Moment> history = RandomHistory(14, 100);
   for (const size_t again : {0, 50, 0, 99, 98, 99}) history.push_back(history[again]);
-  const std::unique_ptr<Engine> engine = MakeRasterEngine();
-  std::vector<std::array<std::string, kOutputCount>> warm(history.size());
+  const std::unique_ptr<Engine> engine = MakeRasterEngine(TheDevice());
+  std::vector<std::array<std::string, kLayerCount>> warm(history.size());
   for (size_t i = 0; i < history.size(); ++i) {
-    const FrameImages images = DrawOn(*engine, *history[i].snapshot, history[i].view);
+    const Layers images = DrawOn(*engine, *history[i].snapshot, history[i].view);
     std::transform(images.begin(), images.end(), warm[i].begin(), BytesOf);
   }
   EXPECT_GT(std::set(warm.begin(), warm.end()).size(), 60);
@@ -77,10 +80,10 @@ TEST(RasterEngine, ACacheNeverChangesAFrame) {
     Snapshot at_rest = *history[i].snapshot;
     for (NodeState& node : at_rest.nodes) node.restless = false;
     engine->DropCaches();
-    const FrameImages cold = DrawOn(*engine, at_rest, history[i].view);
-    for (int output = 0; output < kOutputCount; ++output) {
-      ASSERT_TRUE(BytesOf(cold[output]) == warm[i][output])
-          << "step " << i << ", " << kOutputTraits[output].name;
+    const Layers cold = DrawOn(*engine, at_rest, history[i].view);
+    for (int layer = 0; layer < kLayerCount; ++layer) {
+      ASSERT_TRUE(BytesOf(cold[layer]) == warm[i][layer])
+          << "step " << i << ", layer " << layer;
     }
   }
 }
@@ -112,9 +115,9 @@ TEST(RasterEngine, LightingInComputeGivesTheSameRadiance) {
   const std::vector<Moment> history = RandomHistory(18, 20);
   std::array<std::vector<float>, 2> radiance;
   for (const int compute : {0, 1}) {
-    const std::unique_ptr<Engine> engine = MakeRasterEngine(compute == 1);
+    const std::unique_ptr<Engine> engine = MakeRasterEngine(TheDevice(), compute == 1);
     for (const auto& [snapshot, view] : history) {
-      const Image image = DrawOn(*engine, *snapshot, view)[kRadiance];
+      const Image image = DrawOn(*engine, *snapshot, view)[kLightLayer];
       radiance[compute].insert(radiance[compute].end(), image.samples<float>(),
                                image.samples<float>() + 4 * image.size.area());
     }

@@ -5,15 +5,17 @@ with farlight.connect() as client, client.open("scene.json") as session:
     frames["main"].color  # uint8, height x width x 3
 """
 
-from ._client import Client, ServerInfo, connect
+from ._client import Client, Device, ServerInfo, connect
 from ._errors import Error, InvalidInputError, LimitError, NotFoundError, UnavailableError
-from ._frames import Frame, Frames, Intrinsics, Timing
+from ._frames import Frame, Frames, SeenObject, Timing
+from ._lens import Intrinsics
 from ._requests import Pose, ViewOptions
 from ._session import Session
 from ._watcher import Watcher
 
 __all__ = [
     "Client",
+    "Device",
     "Error",
     "Frame",
     "Frames",
@@ -22,6 +24,7 @@ __all__ = [
     "LimitError",
     "NotFoundError",
     "Pose",
+    "SeenObject",
     "ServerInfo",
     "Session",
     "Timing",

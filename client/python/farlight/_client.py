@@ -1,12 +1,13 @@
 """A connection to a server."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from . import _requests
+from . import _recording, _requests
 from ._connection import Connection
 from ._files import offer_scene_file, with_files
 from ._frames import Frames
@@ -22,13 +23,23 @@ Scene: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
+class Device:
+    index: int
+    uuid: str
+    renderer: str
+    gpu: bool
+    sessions: int
+
+
+@dataclass(frozen=True)
 class ServerInfo:
     version: str
     renderer: str
-    """OpenGL's name for the device that draws."""
+    """OpenGL's name for the first device."""
     gpu: bool
     open_sessions: int
     peak_memory_bytes: int
+    devices: list[Device]
 
 
 def _source(scene: Scene) -> tuple[pb.SceneSource, Path]:
@@ -63,29 +74,35 @@ class Client:
 
     def close(self) -> None:
         """Closes its sessions, and stops the server if that is private."""
-        for session in list(self._sessions):
-            session.close()
-        self._connection.close()
-        if self._server:
-            self._server.close()
+        with contextlib.ExitStack() as closing:
+            if self._server:
+                closing.callback(self._server.close)
+            closing.callback(self._connection.close)
+            for session in list(self._sessions):
+                closing.callback(session.close)
 
     def info(self) -> ServerInfo:
         info = self._connection.call("GetServerInfo", pb.GetServerInfoRequest(), pb.ServerInfo)
         return ServerInfo(
-            info.version, info.renderer, info.gpu, info.open_sessions, info.peak_memory_bytes
+            info.version, info.renderer, info.gpu, info.open_sessions, info.peak_memory_bytes,
+            [Device(d.index, d.uuid, d.renderer, d.gpu, d.sessions) for d in info.devices],
         )
 
-    def open(self, scene: Scene) -> Session:
-        """Opens a scene file, or a dict shaped like one, which may hold NumPy arrays."""
+    def open(self, scene: Scene, *, record: str | os.PathLike[str] | None = None) -> Session:
+        """Opens a scene file, or a dict shaped like one, which may hold NumPy arrays.
+
+        `record` is a folder that gets the scene and all its steps when the session closes.
+        """
+        recording = None if record is None else _recording.claim(Path(record))
         source, folder = _source(scene)
-        request = pb.OpenSessionRequest(scene=source)
+        request = pb.OpenSessionRequest(scene=source, record=record is not None)
         opened = with_files(
             self._connection,
             request.scene.files,
             folder,
             lambda: self._connection.call("OpenSession", request, pb.OpenSessionResponse),
         )
-        return Session(self._connection, opened.session, self._sessions)
+        return Session(self._connection, opened.session, self._sessions, recording)
 
     def render(
         self, scene: Scene, poses: Mapping[str, Pose] | None = None, **view: "Unpack[ViewOptions]"

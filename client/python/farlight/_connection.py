@@ -59,12 +59,15 @@ class Connection:
         except grpc.RpcError as error:
             raise self.translate(error) from None
 
-    def render(self, request: pb.RenderRequest) -> pb.Rendering:
-        stub = self._channel.unary_stream(_SERVICE + "Render", _serialize, pb.Rendering.FromString)
+    def read(self, method: str, request: Message, response: type[Response]) -> Iterator[Response]:
+        stub = self._channel.unary_stream(_SERVICE + method, _serialize, response.FromString)
         try:
-            (rendering,) = _joined(stub(request))
+            yield from stub(request)
         except grpc.RpcError as error:
             raise self.translate(error) from None
+
+    def render(self, request: pb.RenderRequest) -> pb.Rendering:
+        (rendering,) = _joined(self.read("Render", request, pb.Rendering))
         return rendering
 
     def start_stream(self, method: str, requests: Iterator[Message]) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,6 +16,8 @@ from .v1 import service_pb2 as pb
 
 # A server, or a file that it parses, can ask for any path. Only these kinds of file are sent.
 _ASSET_TYPES = {".bin", ".glb", ".glbin", ".glbuf", ".gltf", ".hdr", ".jpeg", ".jpg", ".png"}
+# Other YAML files often hold secrets, so one is sent only if it has a camera matrix.
+_CAMERA_MATRIX = re.compile(rb"^\W{0,8}(camera[_ ]?matrix|k|mtx)\W?:", re.IGNORECASE | re.MULTILINE)
 _PIECE_BYTES = 1 << 20
 
 Response = TypeVar("Response", pb.OpenSessionResponse, pb.UpdateResponse, pb.Rendering)
@@ -38,6 +41,17 @@ def _describe(path: Path) -> pb.File:
     return pb.File(digest=digest.hexdigest())
 
 
+def _offer(path: Path) -> pb.File:
+    if path.suffix.lower() in _ASSET_TYPES:
+        return _describe(path)
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        return pb.File(error="only glTF, .bin, PNG, JPEG, HDR and YAML files are uploaded")
+    file = _describe(path)
+    if file.digest and not _CAMERA_MATRIX.search(next(_pieces(path), b"")):
+        file.error = "it has no camera_matrix or K in UTF-8 text, so it is not uploaded"
+    return file
+
+
 def _upload_requests(digest: str, path: Path) -> Iterator[pb.UploadRequest]:
     yield pb.UploadRequest(digest=digest)
     for piece in _pieces(path):
@@ -57,19 +71,17 @@ def with_files(
     files: "MessageMap[str, pb.File]",
     folder: Path,
     call: Callable[[], Response],
+    stacklevel: int = 3,
 ) -> Response:
     """Repeats `call`, which must send `files`, until its response needs no more of them."""
     while (response := call()).HasField("needs"):
         for name in response.needs.paths:
-            if Path(name).suffix.lower() in _ASSET_TYPES:
-                files[name].CopyFrom(_describe(folder / name))
-            else:
-                files[name].error = "only glTF, .bin, PNG, JPEG and HDR files are uploaded"
+            files[name].CopyFrom(_offer(folder / name))
         offered = {file.digest: name for name, file in files.items() if file.digest}
         for digest in response.needs.digests:
             if digest not in offered:
                 raise Error("the server asked for a file that was not offered")
             connection.upload(_upload_requests(digest, folder / offered[digest]))
     for warning in response.warnings:
-        warnings.warn(warning, stacklevel=3)
+        warnings.warn(warning, stacklevel=stacklevel)
     return response

@@ -1,6 +1,6 @@
 """What a step returns."""
 
-import io
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,23 +9,29 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from ._decoding import decode
 from ._errors import error_for
+from ._lens import Intrinsics, rays
+from ._previews import PREVIEWS
 from .v1 import service_pb2 as pb
 
 
 @dataclass(frozen=True)
-class Intrinsics:
-    """In pixels, with the centre of the top-left pixel at (0, 0)."""
+class SeenObject:
+    """An object that is in view, even if others hide it."""
 
-    fx: float
-    fy: float
-    cx: float
-    cy: float
-
-    @property
-    def matrix(self) -> npt.NDArray[np.float64]:
-        """OpenCV's 3x3 camera matrix."""
-        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]], np.float64)
+    instance: int
+    label: int
+    pixels: int
+    visible_fraction: float
+    """Of the pixels that would show it if it were alone."""
+    box: tuple[int, int, int, int] | None
+    """Left, top, width and height of its pixels."""
+    camera_from_object: npt.NDArray[np.float64]
+    world_from_object: npt.NDArray[np.float64]
+    box_3d_center: npt.NDArray[np.float64]
+    """In the object's frame, and so is the size."""
+    box_3d_size: npt.NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,9 @@ class Frame:
         self.width: int = message.width
         self.height: int = message.height
         self.exposure: float = message.exposure
+        self.projection: str = message.projection
+        """One of pinhole, fisheye, orthographic and panorama."""
+        self.depth_is_distance: bool = message.depth_is_distance
 
     def __repr__(self) -> str:
         return f"<Frame {self.camera!r} {self.width}x{self.height} {', '.join(self.outputs)}>"
@@ -68,16 +77,57 @@ class Frame:
 
     @cached_property
     def depth(self) -> npt.NDArray[np.float32]:
-        """Height x width: camera-frame z in metres. 0 is too near; inf is too far or nothing."""
-        depth = self._decode("depth")
-        if depth.dtype == np.float32:
-            return depth
-        return np.where(depth == 65535, np.inf, depth / 1000).astype(np.float32)
+        """Height x width, in metres. 0 is too near; inf is too far or nothing."""
+        return self._decode("depth")
 
     @cached_property
     def label(self) -> npt.NDArray[np.uint32]:
         """Height x width; 0 where there is none."""
-        return self._decode("label").astype(np.uint32, copy=False)
+        return self._decode("label")
+
+    @cached_property
+    def instance(self) -> npt.NDArray[np.uint32]:
+        """Height x width: a key of `names`, or 0 where there is no object."""
+        return self._decode("instance")
+
+    @cached_property
+    def normal(self) -> npt.NDArray[np.float32]:
+        """Height x width x 3, in the camera's frame; 0 where there is no surface."""
+        return self._decode("normal")
+
+    @cached_property
+    def albedo(self) -> npt.NDArray[np.float32]:
+        """Height x width x 3: linear base colour."""
+        return self._decode("albedo")
+
+    @cached_property
+    def flow(self) -> npt.NDArray[np.float32]:
+        """Height x width x 2: pixels right and down to each point's place under `flow_poses`."""
+        return self._decode("flow")
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """Of the objects in `instance`."""
+        return {int(key): name for key, name in json.loads(self.encoded("names")).items()}
+
+    @cached_property
+    def objects(self) -> dict[str, SeenObject]:
+        """By name."""
+
+        def convert(key: str, value: Any) -> Any:
+            if not isinstance(value, list):
+                return value
+            return tuple(value) if key == "box" else np.array(value)
+
+        return {
+            name: SeenObject(**{key: convert(key, value) for key, value in fields.items()})
+            for name, fields in json.loads(self.encoded("objects")).items()
+        }
+
+    @property
+    def distortion(self) -> tuple[float, ...]:
+        """OpenCV's coefficients, for its fisheye model if that is the projection."""
+        return (*self._message.distortion.opencv, *self._message.distortion.fisheye)
 
     @cached_property
     def intrinsics(self) -> Intrinsics:
@@ -93,6 +143,25 @@ class Frame:
         matrix[:3, :3] += 2 * (q.w * cross + cross @ cross)
         matrix[:3, 3] = self._message.pose.position
         return matrix
+
+    @cached_property
+    def has_depth(self) -> npt.NDArray[np.bool_]:
+        """Height x width: where `depth` is a measurement."""
+        return np.isfinite(self.depth) & (self.depth > 0)
+
+    def point_cloud(self, world: bool = False) -> npt.NDArray[np.floating[Any]]:
+        """N x 3, in the camera's frame or the world. `color[has_depth]` gives their colours."""
+        lens = self.width, self.height, self.intrinsics, self.projection, self.distortion
+        points = np.compress(self.has_depth.ravel(), rays(*lens).reshape(-1, 3), axis=0)
+        scaled = 2 if self.projection == "orthographic" else 0
+        points[:, scaled:] *= self.depth[self.has_depth, None]
+        return points @ self.pose[:3, :3].T + self.pose[:3, 3] if world else points
+
+    def preview(self, output: str) -> npt.NDArray[np.uint8]:
+        """Any image output as a picture to look at: height x width x 3, sRGB."""
+        if output not in PREVIEWS:
+            raise LookupError(f"{output!r} has no preview; {', '.join(PREVIEWS)} have")
+        return PREVIEWS[output](getattr(self, output))
 
     def encoded(self, name: str) -> bytes:
         """An image as it travelled, such as the file's bytes for "color.jpg"."""
@@ -111,16 +180,7 @@ class Frame:
         return min(images, key=lambda image: (image.format == "jpg", image.format == "png"))
 
     def _decode(self, output: str) -> npt.NDArray[Any]:
-        image = self._image(output)
-        if image.format == "raw":
-            shape = (self.height, self.width, image.channels)[: 2 if image.channels == 1 else 3]
-            return np.frombuffer(image.data, image.dtype).reshape(shape).copy()
-        if image.format == "npy":
-            array: npt.NDArray[Any] = np.load(io.BytesIO(image.data))
-            return array
-        from PIL import Image  # Slow to import, and not needed for raw images.
-
-        return np.array(Image.open(io.BytesIO(image.data)))
+        return decode(self._image(output), self.width, self.height)
 
 
 class Frames(Mapping[str, Frame]):

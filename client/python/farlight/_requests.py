@@ -16,6 +16,9 @@ from .v1 import service_pb2 as pb
 Pose: TypeAlias = Mapping[str, Any] | npt.ArrayLike
 """A dict as in a scene file, or a 4x4 rigid transform."""
 
+Vertices: TypeAlias = Mapping[str, npt.ArrayLike] | npt.ArrayLike
+"""N x 3 positions, or a dict of "positions" and "normals"."""
+
 Part = TypeVar("Part", bound=Message)
 
 
@@ -31,6 +34,8 @@ class ViewOptions(TypedDict, total=False):
     settings: Mapping[str, Any]
     """Changes to the scene's settings, such as {"quality": "high"}."""
     jpeg_quality: int
+    flow_poses: Mapping[str, Pose]
+    """Where things are at the moment that "flow" is measured to."""
 
 
 def _plain(value: object) -> object:
@@ -52,10 +57,35 @@ def _pose_fields(pose: Pose) -> Any:
     return {"matrix": matrix.ravel().tolist()}
 
 
-def _with_pose_fields(scene: Mapping[str, Any]) -> dict[str, Any]:
+def _message_fields(message: Any) -> Any:
+    """A ROS message as a dict."""
+    names = getattr(message, "get_fields_and_field_types", lambda: message.__slots__)()
+    return {name: getattr(message, name) for name in names}
+
+
+def _calibration_text(calibration: Any) -> str:
+    def plain(value: Any) -> Any:
+        return value.tolist() if hasattr(value, "tolist") else _message_fields(value)
+
+    try:
+        return json.dumps(calibration, default=plain)  # JSON is YAML.
+    except AttributeError:
+        raise InvalidInputError(
+            f"calibration: expected a path, a dict or a CameraInfo, not {calibration!r}"
+        ) from None
+
+
+def _with_file_fields(scene: Mapping[str, Any]) -> dict[str, Any]:
+    """Spells what Python may give as objects the way that a file does."""
+
     def convert(thing: Any) -> Any:
-        if isinstance(thing, Mapping) and np.ndim(thing.get("pose", 0)) == 2:
-            return {**thing, "pose": _pose_fields(thing["pose"])}
+        if not isinstance(thing, Mapping):
+            return thing
+        thing = dict(thing)
+        if np.ndim(thing.get("pose", 0)) == 2:
+            thing["pose"] = _pose_fields(thing["pose"])
+        if not isinstance(thing.get("calibration", ""), str | os.PathLike):
+            thing["calibration_text"] = _calibration_text(thing.pop("calibration"))
         return thing
 
     return {
@@ -69,11 +99,29 @@ def _json(value: Mapping[str, Any]) -> bytes:
 
 
 def scene_json(scene: Mapping[str, Any]) -> bytes:
-    return _json(_with_pose_fields(scene))
+    return _json(_with_file_fields(scene))
 
 
 def _names(names: Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
+
+
+def _moves(field: str, poses: Mapping[str, Pose]) -> dict[str, Any]:
+    moves: dict[str, Any] = {}
+    for name, pose in poses.items():
+        try:
+            moves[name] = pose if type(pose) is dict else _pose_fields(pose)
+        except ValueError as error:
+            raise InvalidInputError(f"{field}.{name}: {error}") from None
+    return moves
+
+
+def _vertex_fields(name: str, vertices: Vertices) -> dict[str, Any]:
+    arrays = vertices if isinstance(vertices, Mapping) else {"positions": vertices}
+    for key, array in arrays.items():
+        if np.shape(array)[1:] not in ((), (3,)):
+            raise InvalidInputError(f"vertices.{name}.{key}: expected N x 3, not {np.shape(array)}")
+    return {key: np.ravel(array).tolist() for key, array in arrays.items()}
 
 
 def edit_fields(
@@ -82,25 +130,22 @@ def edit_fields(
     change: Mapping[str, Any] | None = None,
     remove: Sequence[str] = (),
     remove_environment: bool = False,
+    vertices: Mapping[str, Vertices] | None = None,
 ) -> dict[str, Any]:
     """The `edit` or `edit_json` field of a request."""
-    moves: dict[str, Any] = {}
-    for name, pose in (poses or {}).items():
-        try:
-            moves[name] = pose if type(pose) is dict else _pose_fields(pose)
-        except ValueError as error:
-            raise InvalidInputError(f"poses.{name}: {error}") from None
+    edit: dict[str, Any] = {"poses": _moves("poses", poses or {})}
+    if vertices:
+        edit["vertices"] = {name: _vertex_fields(name, each) for name, each in vertices.items()}
     if not (add or change or remove or remove_environment):
         try:
-            return {"edit": pb.Edit(poses=moves)}
+            return {"edit": pb.Edit(**edit)}
         except (TypeError, ValueError):
             pass  # As JSON, the server can say where the fault is.
-    edit = {
+    edit |= {
         "remove": _names(remove),
         "remove_environment": remove_environment,
-        "add": _with_pose_fields(add or {}),
-        "change": _with_pose_fields(change or {}),
-        "poses": moves,
+        "add": _with_file_fields(add or {}),
+        "change": _with_file_fields(change or {}),
     }
     return {"edit_json": _json(edit)}
 
@@ -112,7 +157,7 @@ def _build(place: str, kind: type[Part], fields: Mapping[str, Any]) -> Part:
         raise InvalidInputError(f"{place}: {error}") from None
 
 
-def views(options: ViewOptions, pose: Pose | None = None) -> list[pb.View]:
+def views(options: ViewOptions, pose: Pose | None = None) -> list[scene_pb2.View]:
     """One view for each camera. `pose` puts the camera at that place in the world."""
     if unknown := options.keys() - ViewOptions.__optional_keys__:
         known = ", ".join(sorted(ViewOptions.__optional_keys__))
@@ -129,5 +174,7 @@ def views(options: ViewOptions, pose: Pose | None = None) -> list[pb.View]:
         fields["settings_change"] = _build("settings", scene_pb2.Settings, options["settings"])
     if "jpeg_quality" in options:
         fields["jpeg_quality"] = options["jpeg_quality"]
+    if "flow_poses" in options:
+        fields["flow_poses"] = _moves("flow_poses", options["flow_poses"])
     cameras = _names(options.get("cameras", ())) or [""]
-    return [_build("view", pb.View, {"camera": name, **fields}) for name in cameras]
+    return [_build("view", scene_pb2.View, {"camera": name, **fields}) for name in cameras]

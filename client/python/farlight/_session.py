@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import _requests
+from . import _recording, _requests
 from ._connection import Connection
 from ._errors import Error, InvalidInputError
 from ._files import with_files
 from ._frames import Frames
-from ._requests import Pose, ViewOptions
+from ._requests import Pose, Vertices, ViewOptions
 from ._steps import StepStream
 from ._watcher import Watcher
 from .v1 import service_pb2 as pb
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _STEPS_IN_FLIGHT = 4
+_EDIT_KEYS = {"poses", "vertices", "add", "change", "remove", "remove_environment"}
 
 
 class Session:
@@ -29,8 +30,9 @@ class Session:
     directory. An edit applies whole or, if it raises, not at all.
     """
 
-    def __init__(self, connection: Connection, session: str, open_sessions: "set[Session]") -> None:
+    def __init__(self, connection: Connection, session: str, open_sessions: "set[Session]", recording: Path | None = None) -> None:
         self.id = session
+        self._recording = recording
         self._connection = connection
         self._steps = StepStream(connection, self.id)
         self._open_sessions = open_sessions
@@ -47,10 +49,27 @@ class Session:
             return
         self._open_sessions.discard(self)
         self._steps.close()
-        request = pb.CloseSessionRequest(session=self.id)
-        # If the server is out of reach, the lease ends the session.
-        with contextlib.suppress(Error):
-            self._connection.call("CloseSession", request, pb.CloseSessionResponse, timeout=5)
+        try:
+            if self._recording:
+                self.save_recording()
+        finally:
+            request = pb.CloseSessionRequest(session=self.id)
+            # If the server is out of reach, the lease ends the session.
+            with contextlib.suppress(Error):
+                self._connection.call("CloseSession", request, pb.CloseSessionResponse, timeout=5)
+
+    def save_recording(self) -> None:
+        """Writes the steps so far to the folder that `open` was given. `close` does it too."""
+        if self._recording is None:
+            raise InvalidInputError("the session was not opened with `record`")
+        _recording.save(self._connection, self.id, self._recording)
+
+    def _exchange(self, request: pb.StepRequest) -> Frames:
+        return Frames(
+            with_files(
+                self._connection, request.files, Path(), lambda: self._steps.exchange(request), stacklevel=4
+            )
+        )
 
     def update(
         self,
@@ -60,14 +79,11 @@ class Session:
         change: Mapping[str, Any] | None = None,
         remove: Sequence[str] = (),
         remove_environment: bool = False,
+        vertices: Mapping[str, Vertices] | None = None,
     ) -> int:
         """Edits the scene and draws nothing. Returns the scene's version."""
-        edit = _requests.edit_fields(poses, add, change, remove, remove_environment)
-        request = pb.StepRequest(no_frames=True, **edit)
-        answer = with_files(
-            self._connection, request.files, Path(), lambda: self._steps.exchange(request)
-        )
-        return Frames(answer).scene_version
+        edit = _requests.edit_fields(poses, add, change, remove, remove_environment, vertices)
+        return self._exchange(pb.StepRequest(no_frames=True, **edit)).scene_version
 
     def render(
         self,
@@ -78,38 +94,44 @@ class Session:
         change: Mapping[str, Any] | None = None,
         remove: Sequence[str] = (),
         remove_environment: bool = False,
+        vertices: Mapping[str, Vertices] | None = None,
         **view: "Unpack[ViewOptions]",
     ) -> Frames:
         """Edits the scene and returns what its cameras see. See `ViewOptions` for the rest."""
-        edit = _requests.edit_fields(poses, add, change, remove, remove_environment)
-        request = pb.StepRequest(time=time, views=_requests.views(view), **edit)
-        return Frames(
-            with_files(
-                self._connection, request.files, Path(), lambda: self._steps.exchange(request)
-            )
-        )
+        edit = _requests.edit_fields(poses, add, change, remove, remove_environment, vertices)
+        return self._exchange(pb.StepRequest(time=time, views=_requests.views(view), **edit))
 
     def stream(
         self, steps: Iterable[Mapping[str, Any]], **view: "Unpack[ViewOptions]"
     ) -> Iterator[Frames]:
         """Yields the frames of each step, in order, while the server draws the next few.
 
-        A step is a dict like a line of a steps file: {"time": 0.1, "poses": {...}}. If one fails,
-        or the loop is left early, up to three later steps have been applied too.
+        A step is a dict of `render`'s edits, "time" and "flow_poses". If one fails, or the loop is
+        left early, up to three later steps have been applied too.
         """
         views = _requests.views(view)
+        known = _EDIT_KEYS | {"time", "flow_poses"}
         in_flight: deque[int] = deque()
         try:
             for index, step in enumerate(steps):
-                if unknown := step.keys() - {"time", "poses"}:
+                if unknown := step.keys() - known:
                     raise InvalidInputError(
-                        f"steps[{index}]: unknown key {min(unknown)!r}; expected 'time' and 'poses'"
+                        f"steps[{index}]: unknown key {min(unknown)!r}; "
+                        f"expected one of {', '.join(sorted(known))}"
                     )
-                edit = _requests.edit_fields(step.get("poses"))
-                request = pb.StepRequest(time=step.get("time", 0), views=views, **edit)
-                in_flight.append(self._steps.send(request))
-                if len(in_flight) == _STEPS_IN_FLIGHT:
+                own_views = views
+                if "flow_poses" in step:
+                    own_views = _requests.views({**view, "flow_poses": step["flow_poses"]})
+                edit = _requests.edit_fields(**{key: step[key] for key in _EDIT_KEYS & step.keys()})
+                request = pb.StepRequest(time=step.get("time", 0), views=own_views, **edit)
+                # It may name files, and so be sent twice, which no later step may come between.
+                alone = "add" in step or "change" in step
+                if not alone:
+                    in_flight.append(self._steps.send(request))
+                while len(in_flight) > (0 if alone else _STEPS_IN_FLIGHT - 1):
                     yield Frames(self._steps.receive(in_flight.popleft()))
+                if alone:
+                    yield self._exchange(request)
             while in_flight:
                 yield Frames(self._steps.receive(in_flight.popleft()))
         finally:

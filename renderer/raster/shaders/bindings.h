@@ -24,6 +24,7 @@
 #define UNIT_BLEND_LAYERS 13
 #define UNIT_BLEND_SUM 14
 #define UNIT_BLEND_CLEAR 15
+#define UNIT_WARP 16
 
 // How a light's shadow is stored.
 #define SHADOW_NONE 0

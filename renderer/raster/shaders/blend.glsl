@@ -1,4 +1,5 @@
 // A listed layer is one word, 24 bits of depth over 8 of opacity, so that nearer is greater.
+#include "renderer/raster/shaders/material.glsl"
 
 uint PackLayer(float depth, float opacity) {
   return floatBitsToUint(depth) << 2 & ~255u | uint(int(opacity * 255 + 0.5));
@@ -8,4 +9,8 @@ bool InFront(uint layer, uint other) { return layer > (other | 255u); }
 
 float OpacityOf(uint layer) { return float(int(layer & 255u)) / 255; }
 
-const float kLeastOpacity = 0.5 / 255;
+// How much of the fragment is there, given its base colour's alpha.
+float Presence(float alpha) { return Absent(alpha) ? 0 : TRANSLUCENT != 0 ? alpha : 1; }
+
+// How much of what lies behind it hides.
+float Hiding(float presence) { return GLASS != 0 ? presence * (1 - v_glass.y) : presence; }

@@ -2,15 +2,14 @@
 // with the greatest word that passed through it.
 #include "renderer/raster/shaders/blend.glsl"
 #include "renderer/raster/shaders/gbuffer.glsl"
-#include "renderer/raster/shaders/material.glsl"
 
 layout(early_fragment_tests) in;
 layout(binding = 0, r32ui) coherent uniform uimage2DArray layers;
 layout(location = 0) out uvec4 mark;  // Joined to the G-buffer by OR.
 
 void main() {
-  float opacity = BaseColor().a;
-  uint carried = opacity < kLeastOpacity ? 0u : PackLayer(gl_FragCoord.z, opacity);
+  float opacity = Hiding(Presence(BaseColor().a));
+  uint carried = opacity == 0 ? 0u : PackLayer(gl_FragCoord.z, opacity);
   mark = uvec4(0, 0, 0, carried == 0u ? 0u : kBlendedTag);
   int slot = 0;
   do {

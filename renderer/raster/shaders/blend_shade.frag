@@ -1,6 +1,5 @@
 #include "renderer/raster/shaders/blend.glsl"
 #include "renderer/raster/shaders/lighting.glsl"
-#include "renderer/raster/shaders/material.glsl"
 
 layout(early_fragment_tests) in;
 layout(binding = UNIT_BLEND_LAYERS) uniform usampler2DArray layers;
@@ -24,11 +23,15 @@ void main() {
   vec4 color = BaseColor();
   Fragment fragment = ReadMaterial(color.rgb);
   vec3 radiance = FIRST_GROUP != 0 ? fragment.emission : vec3(0);
+#if GLASS
+  fragment.material.base_color *= 1 - v_glass.x * (1 - fragment.material.metallic);
+#endif
 #if !UNLIT
-  radiance += Reflected(RayThrough(gl_FragCoord.xy), 1 / gl_FragCoord.w, fragment.normal,
+  radiance += Reflected(RayThrough(gl_FragCoord.xy), 1 / InverseDepth(), fragment.normal,
                         fragment.material, fragment.occlusion);
 #endif
-  float opacity = color.a < kLeastOpacity ? 0 : color.a;
-  sum = vec4(radiance, 1) * (opacity * Transmittance(PackLayer(gl_FragCoord.z, 0)));
+  float presence = Presence(color.a);
+  float opacity = Hiding(presence);
+  sum = vec4(radiance * presence, opacity) * Transmittance(PackLayer(gl_FragCoord.z, 0));
   clear = 1 - opacity;
 }

@@ -7,8 +7,12 @@ layout(location = 1) out vec4 emission;
 #endif
 
 void main() {
-  Fragment fragment = ReadMaterial(BaseColor().rgb);
-  surface = PackSurface(fragment.material, fragment.occlusion, fragment.normal, gl_FragCoord.w,
+  vec4 color = BaseColor();
+  Fragment fragment = ReadMaterial(color.rgb);
+#if CUTOUT || DEPTH_LIMITS
+  if (Absent(color.a)) discard;
+#endif
+  surface = PackSurface(fragment.material, fragment.occlusion, fragment.normal, InverseDepth(),
                         v_finish.w);
 #if EMISSION
   emission = vec4(fragment.emission, 0);

@@ -63,10 +63,10 @@ vec3 FromSurroundings(Point point) {
   return glossy * point.brdf.single + wide * (point.brdf.multiple + point.brdf.diffuse);
 }
 
-// Of the point at `direction` times z, with the unit normal n, in the view's frame.
-vec3 Reflected(vec3 direction, float z, vec3 n, SurfaceMaterial material, float occlusion) {
-  vec3 p = direction * z;
-  vec3 v = -normalize(direction);
+// Of the point at depth z on a ray from RayThrough, with the unit normal n, in the view's frame.
+vec3 Reflected(vec3 ray, float z, vec3 n, SurfaceMaterial material, float occlusion) {
+  vec3 p = ORTHOGRAPHIC != 0 ? vec3(ray.xy, z) : ray * z;
+  vec3 v = -normalize(DirectionOf(ray));
   float nv = clamp(dot(n, v), 1e-3, 1);
   Point point =
       Point(p, n, v, material.roughness, MakeBrdf(material, nv, AlbedoAt(nv, material.roughness)));

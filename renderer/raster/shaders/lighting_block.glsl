@@ -45,6 +45,8 @@ flat VARYING_BLOCK Light v_lights[kPassedLights];
 // The point at z = 1 that is seen at these coordinates, in pixels from the top-left corner.
 vec3 RayThrough(vec2 point) { return vec3(point * SURROUNDINGS.ray.xy + SURROUNDINGS.ray.zw, 1); }
 
+#define DirectionOf(ray) (ORTHOGRAPHIC != 0 ? vec3(0, 0, 1) : ray)
+
 vec3 EnvironmentFromView(vec3 v) {
   return vec3(dot(SURROUNDINGS.row_x.xyz, v), dot(SURROUNDINGS.row_y.xyz, v),
               dot(SURROUNDINGS.row_z.xyz, v));

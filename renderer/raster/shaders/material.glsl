@@ -9,7 +9,9 @@ layout(binding = UNIT_NORMAL) uniform sampler2D normal_texture;
 layout(binding = UNIT_OCCLUSION) uniform sampler2D occlusion_texture;
 layout(binding = UNIT_EMISSIVE) uniform sampler2D emissive_texture;
 
+#ifndef READ
 #define READ(image, set) texture(image, set == 0 ? v_uv0 : v_uv1)
+#endif
 
 struct Fragment {
   SurfaceMaterial material;
@@ -18,7 +20,19 @@ struct Fragment {
   float occlusion;
 };
 
-// With opacity. Discards the fragment in a hole of a cutout.
+float InverseDepth() { return PARALLEL_RAYS != 0 ? 1 / v_position.z : gl_FragCoord.w; }
+
+// Whether the fragment is in a hole or outside the depth limits. Discard it only after all reads,
+// which need their neighbours' derivatives.
+bool Absent(float opacity) {
+#if DEPTH_LIMITS
+  float depth = v_depth_axis == vec3(0) ? length(v_position) : dot(v_depth_axis, v_position);
+  if (depth < v_depth_limits.x || depth > v_depth_limits.y) return true;
+#endif
+  return (CUTOUT != 0 || TRANSLUCENT != 0) && opacity < v_cutoff;
+}
+
+// With opacity.
 vec4 BaseColor() {
   vec4 color = v_base_color;
 #if VERTEX_COLORS
@@ -26,9 +40,6 @@ vec4 BaseColor() {
 #endif
 #if BASE_COLOR_UV >= 0
   color *= READ(base_color_texture, BASE_COLOR_UV);
-#endif
-#if CUTOUT
-  if (color.a < v_cutoff) discard;
 #endif
   return color;
 }

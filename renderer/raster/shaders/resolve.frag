@@ -20,7 +20,8 @@ bool NearEdge(ivec2 pixel) {
   float own = KeyAt(pixel);
   float bend =
       KeyAt(pixel + outward) - own - dot(vec2(outward), vec2(dFdxFine(own), dFdyFine(own)));
-  float edge = abs(bend) > v_crease * own ? 1 : 0;
+  float crease = ORTHOGRAPHIC != 0 ? max(v_crease * own, 1e-4) : v_crease;
+  float edge = abs(bend) > crease * own ? 1 : 0;
   edge += abs(dFdxFine(edge));
   return edge + abs(dFdyFine(edge)) > 0;
 }

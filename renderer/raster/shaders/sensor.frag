@@ -1,14 +1,20 @@
+// Holes are where the full-size texture has them, however far away it is.
+#define READ(image, set) textureLod(image, set == 0 ? v_uv0 : v_uv1, 0)
 #include "renderer/raster/shaders/material.glsl"
 
 layout(location = 0) out float depth;
-layout(location = 1) out uint label;
+layout(location = 1) out uint surface;
+#if TRIANGLES
+layout(location = 2) out uint triangle;
+#endif
 
 void main() {
 #if CUTOUT
-  BaseColor();
+  if (Absent(BaseColor().a)) discard;
 #endif
-  const float kInfinity = uintBitsToFloat(0x7f800000u);
-  float z = 1 / gl_FragCoord.w;
-  depth = z < min_depth ? 0 : z > max_depth ? kInfinity : z;
-  label = v_label;
+  depth = 1 / gl_FragCoord.w;
+  surface = v_surface;
+#if TRIANGLES
+  triangle = gl_PrimitiveID;
+#endif
 }

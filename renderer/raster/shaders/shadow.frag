@@ -2,6 +2,6 @@
 
 void main() {
 #if CUTOUT
-  BaseColor();
+  if (Absent(BaseColor().a)) discard;
 #endif
 }

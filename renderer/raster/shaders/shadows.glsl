@@ -71,7 +71,8 @@ float ShadowOfCube(Light light, bool wide, int first_map, vec3 p, vec3 n) {
 
 float ShadowOfCascades(Light light, bool wide, int first_map, vec3 p, vec3 n) {
   const float kStops = log2(CASCADE_RATIO);
-  float cascade = clamp(ceil(log2(p.z * light.attenuation.x) / kStops - 0.001), 0, MAX_MAPS - 1);
+  float away = CURVED_LENS != 0 ? length(p) : p.z;
+  float cascade = clamp(ceil(log2(away * light.attenuation.x) / kStops - 0.001), 0, MAX_MAPS - 1);
   vec4 map = maps[first_map + int(cascade)];
   vec3 q = LightFromView(light, p * (light.axis_x.w * exp2(-kStops * cascade)) + n * kLift);
   return Filter(cascades, wide, light.attenuation.y, map.xy + q.xy, map.w,

@@ -14,13 +14,15 @@ layout(location = 9) in vec4 base_color;
 layout(location = 10) in vec4 finish;
 layout(location = 11) in vec4 emissive;
 layout(location = 12) in vec4 mapping;
-layout(location = 13) in uint label;
+layout(location = 13) in vec2 glass;
+layout(location = 14) in uint surface;
 
 // The two draws of blended surfaces compare their depths.
 invariant gl_Position;
 
 void main() {
-  gl_Position = clip_from_view * vec4(vec4(position, 1) * rows, 1);
+  v_position = vec4(position, 1) * rows;
+  gl_Position = clip_from_view * vec4(v_position, 1);
 
   // Normals take the matrix of cofactors, which a mirror turns inside out.
   mat3 linear = mat3(rows);
@@ -37,7 +39,10 @@ void main() {
   v_base_color = base_color;
   v_finish = finish;
   v_emissive = emissive.rgb;
-  v_cutoff = emissive.a < 0 ? blend_cutoff : emissive.a;
+  v_cutoff = TRANSLUCENT != 0 ? max(blend_cutoff, emissive.a) : emissive.a;
   v_strengths = mapping.zw;
-  v_label = label;
+  v_glass = glass;
+  v_surface = surface;
+  v_depth_axis = depth_axis;
+  v_depth_limits = depth_limits;
 }

@@ -1,4 +1,4 @@
-#include "renderer/gl/device.h"
+#include "renderer/gl/context.h"
 
 #include <glad/gl.h>
 // glad's header must come before any other from Khronos.
@@ -6,7 +6,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -49,6 +49,7 @@ struct Egl {
     load(destroy_context, "eglDestroyContext");
     load(make_current, "eglMakeCurrent");
     load(get_error, "eglGetError");
+    query_device_binary = reinterpret_cast<PFNEGLQUERYDEVICEBINARYEXTPROC>(get_proc_address("eglQueryDeviceBinaryEXT"));
   }
 
   PFNEGLGETPROCADDRESSPROC get_proc_address = nullptr;
@@ -61,6 +62,7 @@ struct Egl {
   PFNEGLDESTROYCONTEXTPROC destroy_context = nullptr;
   PFNEGLMAKECURRENTPROC make_current = nullptr;
   PFNEGLGETERRORPROC get_error = nullptr;
+  PFNEGLQUERYDEVICEBINARYEXTPROC query_device_binary = nullptr;  // It may stay null.
 };
 
 const Egl& TheEgl() {
@@ -68,14 +70,15 @@ const Egl& TheEgl() {
   return kEgl;
 }
 
-bool IsHardware(EGLDeviceEXT device) {
+bool Has(EGLDeviceEXT device, std::string_view extension) {
   const char* extensions = TheEgl().query_device_string(device, EGL_EXTENSIONS);
-  return extensions == nullptr ||
-         std::string_view(extensions).find("EGL_MESA_device_software") == std::string_view::npos;
+  return extensions != nullptr && std::string_view(extensions).find(extension) != std::string_view::npos;
 }
 
+bool IsHardware(EGLDeviceEXT device) { return !Has(device, "EGL_MESA_device_software"); }
+
 // GPUs first.
-std::vector<EGLDeviceEXT> ListDevices() {
+std::vector<EGLDeviceEXT> Handles() {
   std::vector<EGLDeviceEXT> devices(64);
   EGLint count = 0;
   TheEgl().query_devices(static_cast<EGLint>(devices.size()), devices.data(), &count);
@@ -106,30 +109,60 @@ EGLContext OpenContext(EGLDisplay display) {
 
 }  // namespace
 
-Device::Device() {
-  const std::vector<EGLDeviceEXT> devices = ListDevices();
-  for (EGLDeviceEXT device : devices) {
-    display_ = TheEgl().get_platform_display(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
-    context_ = OpenContext(display_);
-    gpu_ = IsHardware(device);
-    if (context_ != nullptr) break;
-    spdlog::warn("skipping {} that gives no OpenGL 4.5 context (EGL error {:#x})",
-                 gpu_ ? "a GPU" : "a software device", TheEgl().get_error());
+int CountDevices() {
+  const size_t count = Handles().size();
+  if (count == 0) {
+    Fail(ErrorCode::kUnavailable, "EGL lists no device, so it has found no driver through the vendor files in /usr/share/glvnd/egl_vendor.d. {}", kHint);
   }
-  if (context_ == nullptr) {
-    Fail(ErrorCode::kUnavailable, "EGL lists {} devices, and none gives an OpenGL 4.5 context. {}",
-         devices.size(), kHint);
-  }
+  return static_cast<int>(count);
+}
+
+std::string UuidText(const std::array<uint8_t, 16>& bytes) {
+  if (bytes == std::array<uint8_t, 16>{}) return "";
+  std::string text = fmt::format("{:02x}", fmt::join(bytes, ""));
+  for (const size_t at : {8, 13, 18, 23}) text.insert(at, 1, '-');
+  return text;
+}
+
+DeviceInfo Glance(int device_index) {
+  EGLDeviceEXT device = Handles().at(device_index);
+  std::array<uint8_t, 16> uuid{};
+  EGLint size = 0;
+  if (TheEgl().query_device_binary != nullptr && Has(device, "EGL_EXT_device_persistent_id"))
+    TheEgl().query_device_binary(device, EGL_DEVICE_UUID_EXT, uuid.size(), uuid.data(), &size);
+  return {.index = device_index, .uuid = UuidText(uuid), .gpu = IsHardware(device)};
+}
+
+Context::Context(int device_index)
+    : index_(device_index),
+      display_(TheEgl().get_platform_display(EGL_PLATFORM_DEVICE_EXT, Handles().at(index_), nullptr)),
+      context_(OpenContext(display_)) {
+  if (context_ == nullptr)
+    Fail(ErrorCode::kUnavailable, "it gives no OpenGL 4.5 context (EGL error {:#x})", TheEgl().get_error());
   // EGL's function pointers serve every context.
   static std::once_flag loaded;
   std::call_once(loaded, [] { gladLoadGL(TheEgl().get_proc_address); });
-  renderer_ = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-  version_ = reinterpret_cast<const char*>(glGetString(GL_VERSION));
-  gpu_ = gpu_ && !renderer_.starts_with("llvmpipe");
+}
+
+DeviceInfo Context::Describe() const {
+  DeviceInfo info = Glance(index_);
+  info.renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  info.api_version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
+  info.gpu = info.gpu && !info.renderer.starts_with("llvmpipe");
+  // GL_EXT_memory_object has the same UUID, for drivers whose EGL lacks it.
+  constexpr GLenum kDeviceUuid = 0x9597;
+  const auto get = reinterpret_cast<void (*)(GLenum, GLuint, GLubyte*)>(
+      TheEgl().get_proc_address("glGetUnsignedBytei_vEXT"));
+  if (info.uuid.empty() && get != nullptr) {
+    std::array<uint8_t, 16> uuid{};
+    get(kDeviceUuid, 0, uuid.data());
+    if (glGetError() == GL_NO_ERROR) info.uuid = UuidText(uuid);
+  }
+  return info;
 }
 
 // The display stays initialised: other contexts in the process share it.
-Device::~Device() {
+Context::~Context() {
   TheEgl().make_current(display_, nullptr, nullptr, nullptr);
   TheEgl().destroy_context(display_, context_);
 }

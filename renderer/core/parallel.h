@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace farlight {
+
+/// Calls `work` for each index below `count`, on this thread and the pool. While it waits, this
+/// thread takes on no other work, so the caller may hold a lock.
+void ParallelFor(size_t count, const std::function<void(size_t)>& work);
+
+}  // namespace farlight

@@ -1,0 +1,199 @@
+#include "renderer/rays/ray_scene.h"
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "renderer/core/error.h"
+#include "renderer/core/parallel.h"
+#include "renderer/rays/embree.h"
+
+namespace farlight::rays {
+namespace {
+
+// Entering an instance costs as much as several triangles, so boxes and planes join the top level,
+// if they are few enough to build in each frame.
+constexpr size_t kSmallMesh = 32;
+constexpr size_t kLooseTriangles = 2048;
+
+// It is never released, as meshes with static storage keep their trees.
+RTCDevice TheDevice() {
+  static RTCDevice device = rtcNewDevice(nullptr);
+  if (device == nullptr) Fail(ErrorCode::kUnavailable, "Embree cannot run on this processor");
+  return device;
+}
+
+embree::Scene NewScene() {
+  embree::Scene scene(rtcNewScene(TheDevice()), rtcReleaseScene);
+  // Robust: no ray slips between two triangles.
+  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | embree::kTakesFilters);
+  return scene;
+}
+
+void Attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
+  rtcCommitGeometry(geometry);
+  rtcAttachGeometryByID(scene, geometry, id);
+  rtcReleaseGeometry(geometry);
+}
+
+void Build(RTCScene scene) {
+  tbb::this_task_arena::isolate([&] { rtcCommitScene(scene); });
+  const RTCError error = rtcGetDeviceError(TheDevice());
+  if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+  if (error != RTC_ERROR_NONE) Fail(ErrorCode::kInternal, "Embree error {}", static_cast<int>(error));
+}
+
+// It still lacks vertices.
+RTCGeometry NewTriangles(const Mesh& mesh) {
+  RTCGeometry geometry = rtcNewGeometry(TheDevice(), RTC_GEOMETRY_TYPE_TRIANGLE);
+  rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                             mesh.shaded.indices.data(), 0, 3 * sizeof(uint32_t), mesh.triangles());
+  return geometry;
+}
+
+// Of level 0.
+size_t VertexCount(const Mesh& mesh) {
+  return mesh.shaded.lods.size() > 1 ? mesh.shaded.lods[1].base_vertex : mesh.shaded.vertices.size();
+}
+
+struct MeshTree {
+  explicit MeshTree(const Mesh& mesh) {
+    RTCGeometry geometry = NewTriangles(mesh);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                               mesh.shaded.vertices.data(), 0, sizeof(Vertex), VertexCount(mesh));
+    Attach(scene.get(), geometry, 0);
+    Build(scene.get());
+  }
+
+  embree::Scene scene = NewScene();
+};
+
+RTCScene TreeOf(const Mesh& mesh) { return mesh.ray_tree.Get<MeshTree>(mesh).scene.get(); }
+
+RTCGeometry NewInstance(const Mesh& mesh, const Eigen::Affine3d& scene_from_mesh) {
+  RTCGeometry geometry = rtcNewGeometry(TheDevice(), RTC_GEOMETRY_TYPE_INSTANCE);
+  rtcSetGeometryInstancedScene(geometry, TreeOf(mesh));
+  const Eigen::Matrix<float, 3, 4> matrix = scene_from_mesh.affine().cast<float>();
+  rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, matrix.data());
+  return geometry;
+}
+
+RTCGeometry NewLooseTriangles(const Mesh& mesh, const Eigen::Affine3d& scene_from_mesh) {
+  RTCGeometry geometry = NewTriangles(mesh);
+  auto* corners = static_cast<vec3*>(rtcSetNewGeometryBuffer(
+      geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), VertexCount(mesh)));
+  if (corners == nullptr) throw std::bad_alloc();
+  for (const Vertex& vertex : mesh.shaded.vertices.first(VertexCount(mesh)))
+    *corners++ = ToVec3(scene_from_mesh * Eigen::Vector3f(vertex.position.data()).cast<double>());
+  return geometry;
+}
+
+glm::mat3 ToMat3(const Eigen::Matrix3d& m) {
+  return {ToVec3(m.col(0)), ToVec3(m.col(1)), ToVec3(m.col(2))};
+}
+
+RTCRay ToEmbree(const Ray& ray) {
+  const auto [o, near, d, far] = ray;
+  return {o.x, o.y, o.z, near, d.x, d.y, d.z, 0, far, ~0U};
+}
+
+Hit FromEmbree(const RTCHit& hit, float t) {
+  return {hit.instID[0] != RTC_INVALID_GEOMETRY_ID ? hit.instID[0] : hit.geomID,
+          hit.primID,
+          {hit.u, hit.v},
+          t,
+          {hit.Ng_x, hit.Ng_y, hit.Ng_z}};
+}
+
+struct FilteredQuery : embree::Query {
+  explicit FilteredQuery(HitFilter hit_filter) : Query(Filter), stops(hit_filter) {}
+
+  static void Filter(const RTCFilterFunctionNArguments* arguments) {
+    const Hit hit = FromEmbree(rtcGetHitFromHitN(arguments->hit, 1, 0),
+                               RTCRayN_tfar(arguments->ray, 1, 0));
+    if (!static_cast<const FilteredQuery*>(arguments->context)->stops(hit)) *arguments->valid = 0;
+  }
+
+  HitFilter stops;
+};
+
+Hit Nearest(RTCScene scene, const Ray& ray, embree::Query&& query) {
+  RTCRayHit record{ToEmbree(ray),
+                   {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
+  query.Intersect(scene, record);
+  return FromEmbree(record.hit, record.ray.tfar);
+}
+
+bool Any(RTCScene scene, const Ray& ray, embree::Query&& query) {
+  RTCRay record = ToEmbree(ray);
+  query.Occlude(scene, record);
+  return record.tfar == -INFINITY;
+}
+
+}  // namespace
+
+RayScene::RayScene(const Snapshot& snapshot, const Eigen::Vector3d& origin)
+    : contents_(snapshot.contents),
+      surfaces_(contents_->surfaces.data()),
+      origin_(origin),
+      tree_(NewScene()) {
+  const std::vector<Surface>& surfaces = contents_->surfaces;
+  size_t small_triangles = 0;
+  std::vector<const Mesh*> unbuilt;
+  for (const Surface& surface : surfaces) {
+    const Mesh& mesh = *surface.mesh;
+    if (mesh.triangles() <= kSmallMesh) small_triangles += mesh.triangles();
+    if (mesh.triangles() > kSmallMesh && mesh.ray_tree.empty()) unbuilt.push_back(&mesh);
+  }
+  std::sort(unbuilt.begin(), unbuilt.end());
+  unbuilt.erase(std::unique(unbuilt.begin(), unbuilt.end()), unbuilt.end());
+  ParallelFor(unbuilt.size(), [&](size_t i) { TreeOf(*unbuilt[i]); });
+
+  placements_.reserve(surfaces.size());
+  for (const Surface& surface : surfaces) {
+    const Mesh& mesh = *surface.mesh;
+    const Eigen::Affine3d scene_from_mesh =
+        Eigen::Translation3d(-origin) * snapshot.WorldFromMesh(surface);
+    const bool loose = mesh.triangles() <= kSmallMesh && small_triangles <= kLooseTriangles;
+    Attach(tree_.get(), (loose ? NewLooseTriangles : NewInstance)(mesh, scene_from_mesh),
+           placements_.size());
+    const Eigen::Matrix3d linear = scene_from_mesh.linear();
+    const glm::mat3 normals = ToMat3(linear.inverse().transpose().normalized());
+    placements_.push_back({ToMat3(linear), ToVec3(scene_from_mesh.translation()), normals,
+                           loose ? glm::mat3(linear.determinant() < 0 ? -1.0f : 1.0f) : normals});
+  }
+  Build(tree_.get());
+}
+
+Eigen::Vector3d RayScene::OriginFor(const Eigen::Vector3d& eye) {
+  constexpr double kSpacing = 2;
+  return (eye / kSpacing).array().round() * kSpacing + 0.0;
+}
+
+Hit RayScene::Intersect(const Ray& ray) const { return Nearest(tree_.get(), ray, embree::Query()); }
+
+Hit RayScene::Intersect(const Ray& ray, HitFilter stops) const {
+  return Nearest(tree_.get(), ray, FilteredQuery(stops));
+}
+
+void RayScene::Intersect(Packet& packet) const {
+  static_assert(sizeof(Packet) >= sizeof(RTCRayHit16) &&
+                offsetof(Packet, instance) == offsetof(RTCRayHit16, hit.instID));
+  alignas(64) Packet::Lanes<int> valid;
+  for (int i = 0; i < Packet::kRays; ++i) valid[i] = packet.near[i] <= packet.far[i] ? -1 : 0;
+  packet.time.fill(0);
+  packet.options = {};
+  packet.options[0].fill(~0U);  // The mask.
+  packet.geometry.fill(Hit::kNothing);
+  packet.instance.fill(Hit::kNothing);
+  embree::Query().IntersectCoherent(tree_.get(), valid.data(), reinterpret_cast<RTCRayHit16&>(packet));
+}
+
+bool RayScene::Occluded(const Ray& ray) const { return Any(tree_.get(), ray, embree::Query()); }
+
+bool RayScene::Occluded(const Ray& ray, HitFilter stops) const {
+  return Any(tree_.get(), ray, FilteredQuery(stops));
+}
+
+}  // namespace farlight::rays

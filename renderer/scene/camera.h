@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <numbers>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "renderer/core/image.h"
+
+namespace farlight {
+
+/// In pixels; (0, 0) is the centre of the top-left pixel.
+struct Intrinsics {
+  double fx = 0;
+  double fy = 0;
+  double cx = 0;
+  double cy = 0;
+
+  /// The same rays on an image whose sides are multiplied by these factors.
+  Intrinsics Scaled(double x, double y) const {
+    return {fx * x, fy * y, (cx + 0.5) * x - 0.5, (cy + 0.5) * y - 0.5};
+  }
+};
+
+enum class Projection { kPinhole, kFisheye, kOrthographic, kPanorama };
+
+constexpr std::string_view NameOf(Projection projection) {
+  return std::array{"pinhole", "fisheye", "orthographic", "panorama"}.at(
+      static_cast<size_t>(projection));
+}
+
+struct Noise {
+  double shot_electrons = 0;  ///< 0 for none.
+  double read = 0;
+  std::array<double, 3> depth{};
+
+  bool in_light() const { return shot_electrons > 0 || read > 0; }
+  bool in_depth() const { return depth != std::array<double, 3>{}; }
+};
+
+/// Its frame is +x right, +y down, +z forward. scene.proto gives each field's meaning and range.
+struct Camera {
+  Extent size{640, 480};
+  Projection projection = Projection::kPinhole;
+  double fov_y_rad = std::numbers::pi / 4;
+  std::optional<Intrinsics> calibration;  ///< Takes the place of the angle.
+  double orthographic_height = 1;
+  std::vector<double> distortion;  ///< Of a pinhole or a fisheye.
+  double near = 0.01;
+  double far = 1000;
+  double min_depth = 0;
+  double max_depth = std::numeric_limits<double>::infinity();
+  Noise noise;
+};
+
+}  // namespace farlight

@@ -1,0 +1,119 @@
+#include "renderer/sensor/cast_hits.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "renderer/core/parallel.h"
+#include "renderer/rays/mesh_point.h"
+#include "renderer/rays/ray_camera.h"
+#include "renderer/sensor/seen_triangle.h"
+
+namespace farlight::sensor {
+namespace {
+
+using rays::Hit, rays::Packet, rays::Ray, rays::RayScene;
+
+constexpr int kSide = 4;
+static_assert(kSide * kSide == Packet::kRays);
+constexpr size_t kNoPixel = ~size_t{0};
+
+[[gnu::always_inline]] inline bool Senses(const RayScene& scene, rays::vec3 direction, const Hit& hit) {
+  const Surface& surface = scene.surface(hit.surface);
+  return surface.sensed &&
+         (surface.material.double_sided != 0 || dot(scene.FrontOf(hit), direction) <= 0) &&
+         (surface.material.alpha_mode == AlphaMode::kOpaque ||
+          rays::MeshPoint(surface, hit.triangle, hit.weights).Opacity() > 0);
+}
+
+// The rays of a square of pixels.
+struct Block {
+  rays::CameraRays exact;
+  Packet packet;
+  Packet::Lanes<size_t> pixels;
+};
+
+// Makes a visitor for each band of the image, and gives it the band's blocks.
+template <typename MakeVisitor>
+void ForEachBlock(const RayScene& scene, const View& view, const MakeVisitor& make_visitor) {
+  const Extent size = view.camera.size;
+  const PixelRays pixel_rays{Lens(view.camera)};
+  const rays::RayCamera camera(scene, view);
+  ParallelFor((size.height + kSide - 1) / kSide, [&](size_t band) {
+    auto visit = make_visitor();
+    Block block{};
+    for (int left = 0; left < size.width; left += kSide) {
+      for (int i = 0; i < Packet::kRays; ++i) {
+        const int x = left + i % kSide;
+        const int y = static_cast<int>(band) * kSide + i / kSide;
+        const bool inside = x < size.width && y < size.height;
+        block.pixels[i] = inside ? static_cast<size_t>(y) * size.width + x : kNoPixel;
+        if (inside) block.exact.Set(i, pixel_rays.At(x, y));
+      }
+      camera.Place(block.exact, block.packet);
+      visit(block);
+    }
+  });
+}
+
+}  // namespace
+
+Layers CastHits(const Snapshot& snapshot, const RayScene& scene, const View& view) {
+  const Extent size = view.camera.size;
+  const SeenSurfaces seen(snapshot, view);
+  const auto far = static_cast<float>(view.camera.far);
+  Layers layers;
+  auto* depths = layers[kDepthLayer].Allocate<float>(size, PixelFormat::kR32f);
+  auto* surfaces = layers[kSurfaceLayer].Allocate<uint32_t>(size, PixelFormat::kR32u);
+  auto* triangles = layers[kTriangleLayer].Allocate<uint32_t>(size, PixelFormat::kR32u);
+  ForEachBlock(scene, view, [&] {
+    return [&, triangle = SeenTriangle()](Block& block) mutable {
+      scene.Intersect(block.packet);
+      for (int i = 0; i < Packet::kRays; ++i) {
+        const size_t pixel = block.pixels[i];
+        if (pixel == kNoPixel) continue;
+        Hit hit = block.packet.HitAt(i);
+        // Most rays stop at their first triangle, so only the rest pay for a filter.
+        if (hit.found() && !Senses(scene, block.packet.RayAt(i).direction, hit)) {
+          Ray ray = block.packet.RayAt(i);
+          ray.far = far;
+          hit = scene.Intersect(ray, [&](const Hit& other) { return Senses(scene, ray.direction, other); });
+        }
+        surfaces[pixel] = hit.surface + 1;
+        triangles[pixel] = hit.found() ? hit.triangle : 0;
+        depths[pixel] = INFINITY;
+        if (!hit.found()) continue;
+        triangle.MoveTo(seen, hit.surface, hit.triangle);
+        const auto& [origin, direction] = block.exact;
+        const auto depth = static_cast<float>(triangle.DepthAlong(
+            {origin[0][i], origin[1][i], origin[2][i]}, {direction[0][i], direction[1][i], direction[2][i]}));
+        // Unless the ray all but lies in the plane.
+        depths[pixel] = std::abs(depth - hit.t) < 0.1f * hit.t ? depth : hit.t;
+      }
+    };
+  });
+  return layers;
+}
+
+std::vector<uint32_t> CountUnhiddenPixels(const RayScene& scene, const View& view) {
+  std::vector<uint32_t> counts(scene.contents().objects.size());
+  ForEachBlock(scene, view, [&] {
+    return [&, met = std::vector<uint32_t>()](const Block& block) mutable {
+      met.clear();
+      for (int i = 0; i < Packet::kRays; ++i) {
+        const Ray ray = block.packet.RayAt(i);
+        if (block.pixels[i] == kNoPixel || ray.far < ray.near) continue;
+        const auto first = static_cast<ptrdiff_t>(met.size());
+        scene.Occluded(ray, [&](const Hit& hit) {
+          if (Senses(scene, ray.direction, hit)) met.push_back(scene.surface(hit.surface).instance - 1);
+          return false;
+        });
+        std::sort(met.begin() + first, met.end());
+        met.erase(std::unique(met.begin() + first, met.end()), met.end());
+      }
+      for (const uint32_t object : met) std::atomic_ref(counts[object]).fetch_add(1, std::memory_order_relaxed);
+    };
+  });
+  return counts;
+}
+
+}  // namespace farlight::sensor

@@ -1,0 +1,88 @@
+#include "renderer/sensor/film.h"
+
+#include <numeric>
+#include <span>
+
+#include "renderer/core/parallel.h"
+#include "renderer/sensor/noise.h"
+#include "renderer/shading/display.h"
+
+namespace farlight::sensor {
+namespace {
+
+using shading::vec3, shading::vec4;
+
+constexpr double kMiddleGrey = 0.18;
+// Black would pull a geometric mean to zero, so no pixel counts as darker than this share of the
+// plain mean.
+constexpr double kDarkest = 1.0 / 256;
+
+std::span<const vec4> RowOf(const Image& light, size_t y) {
+  return {light.samples<vec4>() + y * light.size.width, static_cast<size_t>(light.size.width)};
+}
+
+// Of a function of luminance, weighted by coverage. NaN if nothing is covered.
+template <typename Function>
+double MeanOf(const Image& light, const Function& function) {
+  std::vector<glm::dvec2> rows(light.size.height, glm::dvec2(0));
+  ParallelFor(rows.size(), [&](size_t y) {
+    glm::dvec2 sum(0);
+    for (const vec4& pixel : RowOf(light, y)) {
+      if (pixel.w > 0) sum += glm::dvec2(function(shading::Luminance(pixel) / pixel.w) * pixel.w, pixel.w);
+    }
+    rows[y] = sum;
+  });
+  const glm::dvec2 total = std::accumulate(rows.begin(), rows.end(), glm::dvec2(0));
+  return total.x / total.y;
+}
+
+template <vec3 (*kToneMap)(vec3)>
+void DevelopRow(std::span<const vec4> row, float exposure, vec3 background, glm::u8vec4* pixels) {
+  for (const vec4& light : row) {
+    const vec3 srgb = shading::OverBackground(kToneMap(shading::Exposed(light, exposure)), light.w, background);
+    *pixels++ = glm::u8vec4(srgb * 255.0f + 0.5f, 255);
+  }
+}
+
+}  // namespace
+
+double Meter(const Image& light) {
+  const auto floor = static_cast<float>(kDarkest * MeanOf(light, [](float x) { return x; }));
+  if (!(floor > 1e-30f && floor < 1e30f)) return 1;
+  return kMiddleGrey / std::exp(MeanOf(light, [&](float x) { return std::log(std::max(x, floor)); }));
+}
+
+Image WithNoise(const Image& light, const View& view, double exposure) {
+  Image noisy;
+  auto* pixels = noisy.Allocate<vec4>(light.size, light.format);
+  ParallelFor(light.size.height, [&](size_t y) {
+    size_t i = y * light.size.width;
+    for (vec4 pixel : RowOf(light, y)) {
+      if (pixel.w > 0) {
+        const vec3 exposed = shading::Exposed(pixel, static_cast<float>(exposure));
+        pixel = vec4(NoisyLight(exposed, view.camera.noise, view.noise_key, i) *
+                         static_cast<float>(pixel.w / exposure),
+                     pixel.w);
+      }
+      pixels[i++] = pixel;
+    }
+  });
+  return noisy;
+}
+
+Image Develop(const Image& light, const Settings& settings, double exposure) {
+  // By ToneMap.
+  constexpr std::array kRows{DevelopRow<shading::ToneMapNeutral>, DevelopRow<shading::ToneMapFilmic>,
+                             DevelopRow<shading::ToneMapAces>, DevelopRow<shading::ToneMapNone>};
+  const Eigen::Vector3d& srgb = settings.background_srgb;
+  const vec3 background = shading::LinearBackground(vec3(srgb.x(), srgb.y(), srgb.z()));
+  Image color;
+  auto* pixels = color.Allocate<glm::u8vec4>(light.size, PixelFormat::kRgbx8);
+  ParallelFor(light.size.height, [&](size_t y) {
+    kRows.at(static_cast<size_t>(settings.tone_map))(RowOf(light, y), static_cast<float>(exposure),
+                                                     background, pixels + y * light.size.width);
+  });
+  return color;
+}
+
+}  // namespace farlight::sensor
