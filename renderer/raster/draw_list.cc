@@ -38,6 +38,12 @@ bool MayShowInside(const Frustum& frustum, const Drawable& drawable, double near
          drawable.surface->mesh->bounds.cast<double>().intersects({eye - margin, eye + margin});
 }
 
+bool MayPassLimits(const Frustum& frustum, const Drawable& drawable, double nearest) {
+  if (!frustum.limits) return false;
+  const double farthest = (frustum.view_from_world * drawable.centre).norm() + drawable.radius;
+  return farthest > frustum.limits->far || MayShowInside(frustum, drawable, nearest);
+}
+
 std::string Defines(const Features& features) {
   return Define("BASE_COLOR_UV", features.uv_sets[kBaseColor]) +
          Define("METALLIC_ROUGHNESS_UV", features.uv_sets[kMetallicRoughness]) +
@@ -45,7 +51,7 @@ std::string Defines(const Features& features) {
          Define("OCCLUSION_UV", features.uv_sets[kOcclusion]) +
          Define("EMISSIVE_UV", features.uv_sets[kEmissive]) +
          Define("VERTEX_COLORS", features.vertex_colors) + Define("UNLIT", features.unlit) +
-         Define("CUTOUT", features.cutout) + Define("TRANSLUCENT", features.translucent) + Define("GLASS", features.glass) + Define("PAIRED", features.paired);
+         Define("CUTOUT", features.cutout) + Define("TRANSLUCENT", features.translucent) + Define("GLASS", features.glass) + Define("DEPTH_LIMITS", features.limited) + Define("PAIRED", features.paired);
 }
 
 void BindTextures(const Material& material, const Features& features, AssetCache& assets) {
@@ -69,7 +75,7 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     : frustum_(frustum), purpose_(purpose) {
   const bool bare = purpose == Purpose::kSensing || purpose == Purpose::kShadow;
   struct Item {
-    std::tuple<uint64_t, const Lod*, bool, bool> batch;  // Style, level, culling, mirroring.
+    std::tuple<uint64_t, const Lod*, bool, bool, bool> batch;  // Style, level, culling, mirroring, limits.
     double depth;
     const Drawable* drawable;
     const Style* style;
@@ -91,12 +97,12 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
                       (surface.mesh->closed && !surface.mesh->deformed && surface.material.alpha_mode == AlphaMode::kOpaque &&
                        !MayShowInside(frustum, *drawable, nearest));
     // By the far side, so that floors and walls come after what stands in front of them.
-    items.push_back({{style.key, lod, cull, drawable->mirrored}, farthest, drawable, &style});
+    items.push_back({{style.key, lod, cull, drawable->mirrored, MayPassLimits(frustum, *drawable, nearest)}, farthest, drawable, &style});
   }
   // Equal meshes from different files have their levels at different addresses.
   const auto batch_of = [](const Item& item) {
-    const auto [key, lod, cull, mirrored] = item.batch;
-    return std::tuple(key, lod->first_index, cull, mirrored);
+    const auto [key, lod, cull, mirrored, limited] = item.batch;
+    return std::tuple(key, lod->first_index, cull, mirrored, limited);
   };
   std::sort(items.begin(), items.end(), [&](const Item& a, const Item& b) {
     return std::tuple(batch_of(a), a.depth, a.drawable) <
@@ -108,10 +114,11 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
   for (size_t i = 0; i < items.size(); ++i) {
     const Item& item = items[i];
     if (i == 0 || batch_of(item) != batch_of(items[i - 1])) {
-      const auto [key, lod, cull, mirrored] = item.batch;
+      const auto [key, lod, cull, mirrored, limited] = item.batch;
       const bool welded = bare && !item.style->features.cutout;
       batches_.push_back({item.drawable->surface, item.style->features, *lod, cull, mirrored,
                           welded, static_cast<uint32_t>(instances_.size()), 0, item.depth});
+      batches_.back().features.limited = limited;
     }
     if (scissor && !wanted.MayShow(*item.drawable)) continue;
     ++batches_.back().instance_count;
@@ -133,7 +140,7 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment, const std::
                         GeometryBlock{frustum_.ClipFromView().cast<float>(), limits.axis.cast<float>(),
                                       purpose_ == Purpose::kShadow ? 0.5f : 0,
                                       Eigen::Vector2d(limits.near, limits.far).cast<float>()});
-  const std::string shared = defines + Define("DEPTH_LIMITS", frustum_.limits.has_value()) +
+  const std::string shared = defines +
                              Define("PARALLEL_RAYS", !frustum_.perspective);
   glNamedBufferData(workspace.instances.name(),
                     static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),

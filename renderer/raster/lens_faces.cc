@@ -14,7 +14,9 @@ using Eigen::Vector3d;
 // What a further face costs, in pixels: its draw calls, and meshes that it shares with others.
 const double kFaceCost = getenv("FC") ? atof(getenv("FC")) : 12'000;
 // Around the tile, for the filter and for edge smoothing.
-constexpr double kMarginPixels = 3;
+constexpr double kMarginPixels = 2;
+// A face is coarsest on its axis. It may fall this far short there, which evens it out.
+const double kLeastDensity = getenv("LD") ? atof(getenv("LD")) : 0.9;
 constexpr double kLeastCosine = 0.05;
 // At the poles of a panorama, and behind a fisheye, pixels crowd without limit.
 constexpr double kMostCrowding = 1.5;
@@ -86,7 +88,9 @@ class Planner {
     });
     if (!fits) return {};
     if (window.isEmpty()) window.extend(Vector2d::Zero());
-    const Vector2d density = DensityAt(innermost.second, face_from_camera);
+    Vector2d density = DensityAt(innermost.second, face_from_camera);
+    const double surplus = window.volume() * density.prod() / (1.0 * tile.width * tile.height);
+    density *= std::clamp(1 / std::sqrt(surplus), kLeastDensity, 1.0);
     const Vector2d pixels = (window.sizes().cwiseProduct(density).array() + 2 * kMarginPixels).ceil();
     if (!(pixels.maxCoeff() <= max_side_)) return {};
     const Vector2d half = pixels.cwiseQuotient(density) / 2;
@@ -98,8 +102,7 @@ class Planner {
     return {{{tile, frustum}}, pixels.prod() + kFaceCost};
   }
 
-  // The image's pixels for each unit of the face's x/z and y/z. A face stretches away from its
-  // axis, so it has enough everywhere if it has enough there.
+  // The image's pixels for each unit of the face's x/z and y/z. 
   Vector2d DensityAt(const Vector2d& pixel, const Eigen::Matrix3d& face_from_camera) const {
     constexpr double kStep = 1e-5;
     const Vector2d nominal(lens_.intrinsics().fx, lens_.intrinsics().fy);

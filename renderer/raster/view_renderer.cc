@@ -104,11 +104,13 @@ class ViewRenderer {
       sight.faces.push_back(PlaceFace(*plan, face, view_.camera, lens_, whole_.view_from_world));
     const std::vector<LightLayout> lights =
         LayOutLights(scene_.snapshot, sight, *scene_.drawables, quality_);
+    // A software device waits for all drawing before a download, so those come last.
+    std::vector<ResolvedImages> tiles;
     for (size_t i = 0; i < plan->faces.size(); ++i) {
-      const LensFace& face = plan->faces[i];
       const gl::PooledTarget light = Shade(sight.faces[i], lights, 1 << kLightLayer, false).light;
-      Download(Warp(state_.workspace, *light, face.places, view_.settings, layers_), {face.tile, face.tile});
+      tiles.push_back(Warp(state_.workspace, *light, plan->faces[i].places, view_.settings, layers_));
     }
+    for (size_t i = 0; i < tiles.size(); ++i) Download(tiles[i], {plan->faces[i].tile, plan->faces[i].tile});
   }
 
   // `whole` says that the part is all of the image, so that its G-buffer can be kept.
