@@ -56,9 +56,10 @@ Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(op
     DrawTestFrame(*worker);
     parts_->workers.Add(std::move(worker));
   }
-  parts_->grpc =
-      std::make_unique<GrpcServer>(Backend{parts_->assets, parts_->sessions, parts_->workers, SessionTable::Seconds(options.lease_s), options.cache_folder},
-                                   options.grpc_address);
+  parts_->grpc = std::make_unique<GrpcServer>(
+      Backend{parts_->assets, parts_->sessions, parts_->workers,
+              SessionTable::Seconds(options.lease_s), options.cache_folder},
+      options.grpc_address);
   if (!options.http_address.empty())
     parts_->http = std::make_unique<HttpServer>(options.http_address);
   for (size_t i = 0; i < parts_->workers.size(); ++i) {

@@ -6,7 +6,8 @@ namespace farlight::cli {
 
 void ListDevices() {
   const gl::Machine machine = gl::ThisMachine();
-  for (const DeviceInfo& device : machine.devices) fmt::print("{}\n", gl::Describe(machine.examine(device)));
+  for (const DeviceInfo& device : machine.devices)
+    fmt::print("{}\n", gl::Describe(machine.examine(device)));
 }
 
 }  // namespace farlight::cli

@@ -82,7 +82,8 @@ void PlanViews(const JobOptions& options, std::vector<JobStep>& steps) {
       if (flow && view.flow_poses().empty()) AimFlow(std::span(steps).subspan(i + 1), view);
       if (options.cameras.empty()) *request.add_views() = view;
       for (const std::string& camera : options.cameras) {
-        if (view.camera().empty() || view.camera() == camera) (*request.add_views() = view).set_camera(camera);
+        if (view.camera().empty() || view.camera() == camera)
+          (*request.add_views() = view).set_camera(camera);
       }
     }
     request.set_no_frames(request.views().empty());
@@ -98,7 +99,9 @@ std::vector<JobStep> ReadJobSteps(const JobOptions& options) {
     const std::string name = Printable(options.steps.string());
     for (auto& numbered : At(name, [&] { return wire::ReadSteps(text); })) {
       const std::string place = fmt::format("{}: line {}", name, numbered.line);
-      const bool files = At(place, [&] { return wire::NamesFiles(numbered.step.add()) || wire::NamesFiles(numbered.step.change()); });
+      const bool files = At(place, [&] {
+        return wire::NamesFiles(numbered.step.add()) || wire::NamesFiles(numbered.step.change());
+      });
       steps.push_back({wire::StepOf(std::move(numbered.step)), place, files});
     }
     if (steps.empty()) Reject("{}: it has no steps", name);

@@ -24,8 +24,8 @@ class Service {
 };
 
 struct JobStep {
-  v1::StepRequest request;  ///< Its sequence is its number among the steps that draw.
-  std::string place;        ///< Its file and line, for messages.
+  v1::StepRequest request;   ///< Its sequence is its number among the steps that draw.
+  std::string place;         ///< Its file and line, for messages.
   bool names_files = false;  ///< So it cannot be sent ahead.
 };
 

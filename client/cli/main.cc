@@ -30,14 +30,19 @@ CLI::Validator Address(bool may_be_off) {
 
 // Returns those that choose devices.
 std::array<CLI::Option*, 2> AddServerOptions(CLI::App& command, ServerOptions& server) {
-  command.add_option("--cache", server.cache_folder, "Folder for uploads and prepared assets; safe to delete")
+  command
+      .add_option("--cache", server.cache_folder,
+                  "Folder for uploads and prepared assets; safe to delete")
       ->type_name("DIR")
       ->capture_default_str();
-  return {command.add_option("--device", server.devices.devices, "Indices or UUIDs from 'farlight devices'; default: every GPU")
+  return {command
+              .add_option("--device", server.devices.devices,
+                          "Indices or UUIDs from 'farlight devices'; default: every GPU")
               ->type_name("LIST")
               ->delimiter(',')
               ->allow_extra_args(false),
-          command.add_flag("--require-gpu", server.devices.require_gpu, "Fail rather than draw on the CPU")};
+          command.add_flag("--require-gpu", server.devices.require_gpu,
+                           "Fail rather than draw on the CPU")};
 }
 
 void AddServiceOptions(CLI::App& command, ServiceOptions& service) {
@@ -101,7 +106,9 @@ CLI::App* AddRender(CLI::App& app, RenderOptions& options) {
   command->add_option("--shard", options.shard, "Draw only every Nth step, starting at step I")
       ->type_name("I/N");
   command->add_option("--step", options.step, "Draw only this step, counting from 0")
-      ->type_name("N")->check(CLI::Range(0, 1'000'000'000))->excludes("--shard");
+      ->type_name("N")
+      ->check(CLI::Range(0, 1'000'000'000))
+      ->excludes("--shard");
   return command;
 }
 
@@ -131,7 +138,8 @@ int Run(int argc, char** argv) {
   const CLI::App* render = AddRender(app, render_options);
   const CLI::App* bench = AddBench(app, bench_options);
   const CLI::App* devices = app.add_subcommand("devices", "List the devices that can draw");
-  CLI::App* selftest = app.add_subcommand("selftest", "Check this machine's frames against exact values");
+  CLI::App* selftest =
+      app.add_subcommand("selftest", "Check this machine's frames against exact values");
   ServiceOptions selftest_options;
   AddServiceOptions(*selftest, selftest_options);
   try {

@@ -26,13 +26,15 @@ std::vector<JobStep> ChooseSteps(const RenderOptions& options) {
   std::vector<JobStep> steps = ReadJobSteps(options.job);
   for (JobStep& step : steps) {
     const uint64_t number = step.request.sequence();
-    if (number % shards != shard || number != options.step.value_or(number)) step.request.set_no_frames(true);
+    if (number % shards != shard || number != options.step.value_or(number))
+      step.request.set_no_frames(true);
     At(step.place, [&] {
       for (v1::View& view : *step.request.mutable_views()) UseFileFormats(view);
     });
   }
   while (options.step && !steps.empty() && steps.back().request.no_frames()) steps.pop_back();
-  if (options.step && steps.empty()) Reject("--step: there is no step {} to draw; they count from 0", *options.step);
+  if (options.step && steps.empty())
+    Reject("--step: there is no step {} to draw; they count from 0", *options.step);
   return steps;
 }
 
@@ -53,7 +55,8 @@ size_t Save(const v1::Rendering& rendering, const std::filesystem::path& out) {
   std::map<std::string, int> views;
   for (const v1::Frame& frame : rendering.frames()) {
     const int repeat = views[frame.camera()]++;
-    const std::string stem = fmt::format("{:06}{}", rendering.sequence(), repeat == 0 ? "" : fmt::format("-{}", repeat));
+    const std::string stem =
+        fmt::format("{:06}{}", rendering.sequence(), repeat == 0 ? "" : fmt::format("-{}", repeat));
     const std::filesystem::path folder = out / FolderOf(frame.camera());
     for (const v1::Image& image : frame.images()) {
       const std::filesystem::path name =
@@ -75,15 +78,19 @@ void Render(const RenderOptions& options) {
 
   size_t files = 0;
   {
-    ProgressBar progress(std::count_if(steps.begin(), steps.end(), [](const JobStep& step) { return !step.request.no_frames(); }));
+    ProgressBar progress(std::count_if(
+        steps.begin(), steps.end(), [](const JobStep& step) { return !step.request.no_frames(); }));
     for (size_t done = 0; done < steps.size(); ++done) {
       for (size_t next = done + session.in_flight();
-           next < std::min(steps.size(), done + client::Session::kMaxInFlight) && !steps[next].names_files; ++next) {
+           next < std::min(steps.size(), done + client::Session::kMaxInFlight) &&
+           !steps[next].names_files;
+           ++next) {
         session.Send(std::move(steps[next].request));
       }
       const JobStep& oldest = steps[done];
       const v1::Rendering rendering = At(oldest.place, [&] {
-        return oldest.names_files ? session.Step(oldest.request, options.job.steps.parent_path()) : session.Receive();
+        return oldest.names_files ? session.Step(oldest.request, options.job.steps.parent_path())
+                                  : session.Receive();
       });
       PrintWarnings(rendering.warnings());
       files += Save(rendering, options.out);

@@ -22,8 +22,11 @@ class Picture {
   // The camera is at the origin and has f = 500.
   Picture(const client::Client& client, std::string_view things, std::string_view lens = "") {
     v1::Scene scene;
-    wire::ReadJson(fmt::format(R"({{{}, "settings": {{"tone_map": "none"}}, "cameras": [{{"name": "test", {}
-        "intrinsics": {{"fx": 500, "fy": 500, "cx": 319.5, "cy": 239.5}}}}]}})", things, lens), scene);
+    wire::ReadJson(
+        fmt::format(R"({{{}, "settings": {{"tone_map": "none"}}, "cameras": [{{"name": "test", {}
+        "intrinsics": {{"fx": 500, "fy": 500, "cx": 319.5, "cy": 239.5}}}}]}})",
+                    things, lens),
+        scene);
     v1::StepRequest step;
     v1::View& view = *step.add_views();
     for (const char* output : {"color", "radiance", "depth", "label"}) view.add_outputs(output);
@@ -41,7 +44,8 @@ class Picture {
     double worst = 0;
     for (int y = 0; y < kHeight; ++y) {
       for (int x = 0; x < kWidth; ++x) {
-        const double size = std::abs(error(x, y, Vector3d((x - 319.5) / 500, (y - 239.5) / 500, 1)));
+        const double size =
+            std::abs(error(x, y, Vector3d((x - 319.5) / 500, (y - 239.5) / 500, 1)));
         worst = std::isnan(size) ? INFINITY : std::max(worst, size);
       }
     }
@@ -62,7 +66,8 @@ class Picture {
   Sample At(int index, int x, int y) const {
     const v1::Image& image = frame_.images(index);
     Sample sample{};
-    std::memcpy(&sample, &image.data().at((y * kWidth + x) * image.channels() * sizeof(Sample)), sizeof(Sample));
+    std::memcpy(&sample, &image.data().at((y * kWidth + x) * image.channels() * sizeof(Sample)),
+                sizeof(Sample));
     return sample;
   }
 
@@ -71,8 +76,10 @@ class Picture {
 
 // A white, unlit square at z = 1, turned so that its edges cross pixels at every phase.
 std::string Marker(double x, double side, double turn_deg) {
-  return fmt::format(R"("objects": [{{"name": "marker", "plane": {{"size": [{0}, {0}]}}, "label": 1, "material": {{"unlit": true}},
-      "pose": {{"position": [{1}, 0, 1], "rpy_deg": [0, 0, {2}]}}}}])", side, x, turn_deg);
+  return fmt::format(
+      R"("objects": [{{"name": "marker", "plane": {{"size": [{0}, {0}]}}, "label": 1, "material": {{"unlit": true}},
+      "pose": {{"position": [{1}, 0, 1], "rpy_deg": [0, 0, {2}]}}}}])",
+      side, x, turn_deg);
 }
 
 double MarkerError(const Picture& picture, const Vector2d& expected) {
@@ -91,11 +98,13 @@ double DepthError(const client::Client& client, double tilt_deg) {
   const Vector3d normal(0, -std::sin(tilt_deg * pi / 180), std::cos(tilt_deg * pi / 180));
   double worst = 0;
   for (const double z : {0.1, 1.0, 10.0, 100.0}) {
-    const Picture picture(client, fmt::format(R"("objects": [{{"name": "wall", "plane": {{"size": [{0}, {0}]}},
-        "pose": {{"position": [0, 0, {1}], "rpy_deg": [{2}, 0, 0]}}}}])", 4 * z, z, tilt_deg));
+    const Picture picture(
+        client, fmt::format(R"("objects": [{{"name": "wall", "plane": {{"size": [{0}, {0}]}},
+        "pose": {{"position": [0, 0, {1}], "rpy_deg": [{2}, 0, 0]}}}}])",
+                            4 * z, z, tilt_deg));
     worst = std::max(worst, Picture::Worst([&](int x, int y, const Vector3d& ray) {
-      return picture.depth(x, y) * normal.dot(ray) / (z * normal.z()) - 1;
-    }));
+                       return picture.depth(x, y) * normal.dot(ray) / (z * normal.z()) - 1;
+                     }));
   }
   return worst;
 }
@@ -105,7 +114,11 @@ constexpr std::string_view kMatteWall =
 
 // A lamp at the lens: L = albedo / pi * I cos / d^2.
 double LampError(const client::Client& client) {
-  const Picture picture(client, fmt::format(R"("objects": [{}], "lights": [{{"name": "lamp", "point": {{}}, "intensity": 100}}])", kMatteWall));
+  const Picture picture(
+      client,
+      fmt::format(
+          R"("objects": [{}], "lights": [{{"name": "lamp", "point": {{}}, "intensity": 100}}])",
+          kMatteWall));
   return Picture::Worst([&](int x, int y, const Vector3d& ray) {
     return picture.radiance(x, y) / (0.5 / pi * 100 / 4 / std::pow(ray.norm(), 3)) - 1;
   });
@@ -113,18 +126,26 @@ double LampError(const client::Client& client) {
 
 // A card behind the camera shades the left half of the wall.
 double ShadowError(const client::Client& client) {
-  const Picture picture(client, fmt::format(R"("objects": [{}, {{"name": "card", "plane": {{"size": [4, 4]}}, "pose": {{"position": [-2, 0, -1]}}}}],
-      "lights": [{{"name": "sun", "directional": {{}}}}])", kMatteWall));
+  const Picture picture(
+      client,
+      fmt::format(
+          R"("objects": [{}, {{"name": "card", "plane": {{"size": [4, 4]}}, "pose": {{"position": [-2, 0, -1]}}}}],
+      "lights": [{{"name": "sun", "directional": {{}}}}])",
+          kMatteWall));
   return Picture::Worst([&](int x, int y, const Vector3d& ray) {
-    return std::abs(ray.x()) < 0.02 ? 0 : picture.radiance(x, y) / (0.5 / pi) - (ray.x() > 0 ? 1 : 0);
+    return std::abs(ray.x()) < 0.02 ? 0
+                                    : picture.radiance(x, y) / (0.5 / pi) - (ray.x() > 0 ? 1 : 0);
   });
 }
 
 // A white metal vanishes in even light, and 0.5 is level 188 in sRGB.
 double FurnaceError(const client::Client& client) {
-  const Picture picture(client, R"("objects": [{"name": "ball", "sphere": {"radius": 0.4}, "pose": {"position": [0, 0, 1]},
+  const Picture picture(
+      client,
+      R"("objects": [{"name": "ball", "sphere": {"radius": 0.4}, "pose": {"position": [0, 0, 1]},
       "material": {"metallic": 1}}], "environment": {"color": [0.5, 0.5, 0.5]})");
-  return Picture::Worst([&](int x, int y, const Vector3d& /*ray*/) { return picture.color(x, y) - 188; });
+  return Picture::Worst(
+      [&](int x, int y, const Vector3d& /*ray*/) { return picture.color(x, y) - 188; });
 }
 
 // Returns how many checks fail.
@@ -136,9 +157,13 @@ int Check(const client::Client& client) {
     failures += fit ? 0 : 1;
   };
   report("Label of a square's pixels", WrongLabels(client), 0);
-  report("Place in the image, pinhole (px)", MarkerError({client, Marker(0.4, 0.06, 20)}, {519.5, 239.5}), 0.1);
-  report("Place in the image, distorted (px)",
-         MarkerError({client, Marker(0.4, 0.03, 20), R"("distortion": {"opencv": [-0.2, 0, 0, 0]},)"}, {513.1, 239.5}), 0.25);
+  report("Place in the image, pinhole (px)",
+         MarkerError({client, Marker(0.4, 0.06, 20)}, {519.5, 239.5}), 0.1);
+  report(
+      "Place in the image, distorted (px)",
+      MarkerError({client, Marker(0.4, 0.03, 20), R"("distortion": {"opencv": [-0.2, 0, 0, 0]},)"},
+                  {513.1, 239.5}),
+      0.25);
   report("Depth, facing, 0.1 to 100 m (relative)", DepthError(client, 0), 1e-6);
   report("Depth, tilted 30 degrees (relative)", DepthError(client, 30), 2e-5);
   report("Radiance under a lamp (relative)", LampError(client), 0.005);
@@ -160,7 +185,8 @@ void SelfTest(const ServiceOptions& options) {
       failures += Check(Service(one).client());
     }
   }
-  if (failures > 0) Fail(ErrorCode::kUnavailable, "{} checks failed: this node is not fit for use", failures);
+  if (failures > 0)
+    Fail(ErrorCode::kUnavailable, "{} checks failed: this node is not fit for use", failures);
   fmt::print("This node is fit for use\n");
 }
 

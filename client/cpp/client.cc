@@ -142,9 +142,12 @@ void Session::SaveRecording(const std::filesystem::path& folder) const {
       if (file) file->Commit();
       current = piece.path();
       const std::filesystem::path path(current);
-      const bool known = current == "scene.json" || current == "scene.steps.jsonl" ||
-                         (current.starts_with("assets/") && path.lexically_normal().string() == current);
-      if (!known) Fail(ErrorCode::kInternal, "the server sent {}, which is no part of a recording", Quoted(current));
+      const bool known =
+          current == "scene.json" || current == "scene.steps.jsonl" ||
+          (current.starts_with("assets/") && path.lexically_normal().string() == current);
+      if (!known)
+        Fail(ErrorCode::kInternal, "the server sent {}, which is no part of a recording",
+             Quoted(current));
       file.emplace(folder / path);
     }
     file->Write(piece.data());
@@ -165,13 +168,15 @@ Session Client::Open(const std::filesystem::path& scene_file, const OpenOptions&
   return Open(OfferSceneFile(scene_file), scene_file.parent_path(), options);
 }
 
-Session Client::Open(const v1::Scene& scene, const std::filesystem::path& folder, const OpenOptions& options) const {
+Session Client::Open(const v1::Scene& scene, const std::filesystem::path& folder,
+                     const OpenOptions& options) const {
   v1::SceneSource source;
   *source.mutable_scene() = scene;
   return Open(std::move(source), folder, options);
 }
 
-Session Client::Open(v1::SceneSource source, const std::filesystem::path& folder, const OpenOptions& options) const {
+Session Client::Open(v1::SceneSource source, const std::filesystem::path& folder,
+                     const OpenOptions& options) const {
   v1::OpenSessionRequest request;
   request.set_record(options.record);
   *request.mutable_scene() = std::move(source);

@@ -101,14 +101,16 @@ class Client {
 
   Session Open(const std::filesystem::path& scene_file, const OpenOptions& options = {}) const;
   /// Paths in `scene` are relative to `folder`.
-  Session Open(const v1::Scene& scene, const std::filesystem::path& folder = {}, const OpenOptions& options = {}) const;
+  Session Open(const v1::Scene& scene, const std::filesystem::path& folder = {},
+               const OpenOptions& options = {}) const;
 
   /// Draws one step of a scene, and keeps no session.
   v1::Rendering Render(const std::filesystem::path& scene_file,
                        const v1::StepRequest& step = {}) const;
 
  private:
-  Session Open(v1::SceneSource source, const std::filesystem::path& folder, const OpenOptions& options) const;
+  Session Open(v1::SceneSource source, const std::filesystem::path& folder,
+               const OpenOptions& options) const;
 
   std::shared_ptr<Connection> connection_;
 };

@@ -34,7 +34,8 @@ v1::File Describe(const std::filesystem::path& path) {
 
 // Other YAML files often hold secrets, so one is sent only if it has a camera matrix.
 v1::File DescribeCalibration(const std::filesystem::path& path) {
-  static const std::regex kMatrix(R"(^\W{0,8}(camera[_ ]?matrix|k|mtx)\W?:)", std::regex::icase | std::regex::multiline);
+  static const std::regex kMatrix(R"(^\W{0,8}(camera[_ ]?matrix|k|mtx)\W?:)",
+                                  std::regex::icase | std::regex::multiline);
   v1::File file = Describe(path);
   if (file.has_error()) return file;
   const MappedFile mapped(path);

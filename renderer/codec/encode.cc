@@ -12,14 +12,15 @@
 #include "renderer/codec/exr.h"
 #include "renderer/codec/png.h"
 #include "renderer/codec/tiff.h"
-#include "renderer/shading/color.h"
 #include "renderer/core/error.h"
 #include "renderer/core/text.h"
+#include "renderer/shading/color.h"
 
 namespace farlight {
 namespace {
 
-constexpr std::array<std::string_view, 7> kFormatNames{"raw", "npy", "png", "jpg", "tiff", "exr", "json"};
+constexpr std::array<std::string_view, 7> kFormatNames{"raw",  "npy", "png", "jpg",
+                                                       "tiff", "exr", "json"};
 
 // Copies three samples of each four. Each copy but the last moves four, which is faster.
 template <typename Sample>
@@ -121,8 +122,8 @@ Encoding ParseEncoding(std::string_view name) {
   const auto index = static_cast<Output>(found - known.begin());
 
   const std::string_view formats = kOutputTraits[index].formats;
-  std::string format = Lowercase(dot == std::string_view::npos ? formats.substr(0, formats.find(','))
-                                                               : name.substr(dot + 1));
+  std::string format = Lowercase(
+      dot == std::string_view::npos ? formats.substr(0, formats.find(',')) : name.substr(dot + 1));
   if (format == "jpeg") format = "jpg";
   if (format == "tif") format = "tiff";
   const auto* match = std::find(kFormatNames.begin(), kFormatNames.end(), format);

@@ -49,7 +49,8 @@ struct Egl {
     load(destroy_context, "eglDestroyContext");
     load(make_current, "eglMakeCurrent");
     load(get_error, "eglGetError");
-    query_device_binary = reinterpret_cast<PFNEGLQUERYDEVICEBINARYEXTPROC>(get_proc_address("eglQueryDeviceBinaryEXT"));
+    query_device_binary = reinterpret_cast<PFNEGLQUERYDEVICEBINARYEXTPROC>(
+        get_proc_address("eglQueryDeviceBinaryEXT"));
   }
 
   PFNEGLGETPROCADDRESSPROC get_proc_address = nullptr;
@@ -72,7 +73,8 @@ const Egl& TheEgl() {
 
 bool Has(EGLDeviceEXT device, std::string_view extension) {
   const char* extensions = TheEgl().query_device_string(device, EGL_EXTENSIONS);
-  return extensions != nullptr && std::string_view(extensions).find(extension) != std::string_view::npos;
+  return extensions != nullptr &&
+         std::string_view(extensions).find(extension) != std::string_view::npos;
 }
 
 bool IsHardware(EGLDeviceEXT device) { return !Has(device, "EGL_MESA_device_software"); }
@@ -112,7 +114,10 @@ EGLContext OpenContext(EGLDisplay display) {
 int CountDevices() {
   const size_t count = Handles().size();
   if (count == 0) {
-    Fail(ErrorCode::kUnavailable, "EGL lists no device, so it has found no driver through the vendor files in /usr/share/glvnd/egl_vendor.d. {}", kHint);
+    Fail(ErrorCode::kUnavailable,
+         "EGL lists no device, so it has found no driver through the vendor files in "
+         "/usr/share/glvnd/egl_vendor.d. {}",
+         kHint);
   }
   return static_cast<int>(count);
 }
@@ -135,10 +140,12 @@ DeviceInfo Glance(int device_index) {
 
 Context::Context(int device_index)
     : index_(device_index),
-      display_(TheEgl().get_platform_display(EGL_PLATFORM_DEVICE_EXT, Handles().at(index_), nullptr)),
+      display_(
+          TheEgl().get_platform_display(EGL_PLATFORM_DEVICE_EXT, Handles().at(index_), nullptr)),
       context_(OpenContext(display_)) {
   if (context_ == nullptr)
-    Fail(ErrorCode::kUnavailable, "it gives no OpenGL 4.5 context (EGL error {:#x})", TheEgl().get_error());
+    Fail(ErrorCode::kUnavailable, "it gives no OpenGL 4.5 context (EGL error {:#x})",
+         TheEgl().get_error());
   // EGL's function pointers serve every context.
   static std::once_flag loaded;
   std::call_once(loaded, [] { gladLoadGL(TheEgl().get_proc_address); });

@@ -50,7 +50,8 @@ class Chooser {
   explicit Chooser(const Machine& machine) : machine_(machine), devices_(machine.devices) {}
 
   template <typename... Arguments>
-  [[noreturn]] void Refuse(ErrorCode code, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  [[noreturn]] void Refuse(ErrorCode code, fmt::format_string<Arguments...> format,
+                           Arguments&&... arguments) {
     std::vector<std::string> lines;
     for (DeviceInfo& device : devices_) lines.push_back(Describe(Examined(device)));
     Fail(code, "{}. The devices are {}", fmt::format(format, std::forward<Arguments>(arguments)...),
@@ -64,8 +65,9 @@ class Chooser {
     if (uuid.starts_with("gpu-")) uuid.erase(0, 4);
     std::vector<DeviceInfo*> matches;
     for (DeviceInfo& device : devices_) {
-      const bool match = index ? name == std::to_string(device.index)
-                               : (device.uuid.empty() ? Examined(device) : device).uuid.starts_with(uuid);
+      const bool match =
+          index ? name == std::to_string(device.index)
+                : (device.uuid.empty() ? Examined(device) : device).uuid.starts_with(uuid);
       if (match && !uuid.empty()) matches.push_back(&device);
     }
     if (matches.size() != 1) {
@@ -73,7 +75,8 @@ class Chooser {
              matches.empty() ? "no" : "more than one");
     }
     const DeviceInfo& device = Examined(*matches[0]);
-    if (!device.fault.empty()) Refuse(ErrorCode::kUnavailable, "{}: {} cannot be used", place, Quoted(name));
+    if (!device.fault.empty())
+      Refuse(ErrorCode::kUnavailable, "{}: {} cannot be used", place, Quoted(name));
     return device;
   }
 
@@ -83,7 +86,8 @@ class Chooser {
     std::vector<std::string> names;
     std::istringstream list(*machine_.cuda_visible_devices);
     // As for CUDA, a negative number ends the list.
-    for (std::string name; std::getline(list >> std::ws, name, ',') && !name.starts_with('-') && name != "NoDevFiles";)
+    for (std::string name; std::getline(list >> std::ws, name, ',') && !name.starts_with('-') &&
+                           name != "NoDevFiles";)
       names.push_back(name);
     const auto is_uuid = [](const std::string& name) { return name.starts_with("GPU-"); };
     if (std::all_of(names.begin(), names.end(), is_uuid)) return names;
@@ -103,9 +107,10 @@ class Chooser {
     for (DeviceInfo& device : devices_) {
       if (device.gpu != gpus || Examined(device).gpu != gpus) continue;
       // Two drivers may offer the same card.
-      const bool known = !device.uuid.empty() && std::any_of(usable.begin(), usable.end(), [&](const DeviceInfo& other) {
-        return other.uuid == device.uuid;
-      });
+      const bool known = !device.uuid.empty() &&
+                         std::any_of(usable.begin(), usable.end(), [&](const DeviceInfo& other) {
+                           return other.uuid == device.uuid;
+                         });
       if (!device.fault.empty()) spdlog::warn("skipping device {}", Describe(device));
       if (device.fault.empty() && !known) usable.push_back(device);
     }
@@ -127,7 +132,8 @@ class Chooser {
 Machine ThisMachine() {
   Machine machine{.examine = Examine, .ask_cuda = AskCuda};
   for (int i = 0, count = CountDevices(); i < count; ++i) machine.devices.push_back(Glance(i));
-  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) machine.cuda_visible_devices = visible;
+  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES"))
+    machine.cuda_visible_devices = visible;
   return machine;
 }
 
@@ -140,18 +146,22 @@ std::vector<DeviceInfo> ChooseDevices(const Machine& machine, const DeviceChoice
     chosen.push_back(chooser.Named(name, named ? "--device" : "CUDA_VISIBLE_DEVICES"));
 
   const auto is_gpu = [](const DeviceInfo& device) { return device.gpu; };
-  if (choice.require_gpu && (chosen.empty() || !std::all_of(chosen.begin(), chosen.end(), is_gpu))) {
+  if (choice.require_gpu &&
+      (chosen.empty() || !std::all_of(chosen.begin(), chosen.end(), is_gpu))) {
     chooser.Refuse(ErrorCode::kUnavailable, "--require-gpu: {}",
                    !chosen.empty() ? "a software device was chosen"
-                   : names         ? "CUDA_VISIBLE_DEVICES leaves no GPU"
-                                   : "EGL offers no usable GPU. Check that the driver's vendor file, such as "
-                                     "10_nvidia.json, is in /usr/share/glvnd/egl_vendor.d or in "
-                                     "__EGL_VENDOR_LIBRARY_FILENAMES, and that a container has "
-                                     "NVIDIA_DRIVER_CAPABILITIES=graphics");
+                   : names
+                       ? "CUDA_VISIBLE_DEVICES leaves no GPU"
+                       : "EGL offers no usable GPU. Check that the driver's vendor file, such as "
+                         "10_nvidia.json, is in /usr/share/glvnd/egl_vendor.d or in "
+                         "__EGL_VENDOR_LIBRARY_FILENAMES, and that a container has "
+                         "NVIDIA_DRIVER_CAPABILITIES=graphics");
   }
   if (!chosen.empty()) return chosen;
   chosen = chooser.Usable(false);
-  if (chosen.empty()) chooser.Refuse(ErrorCode::kUnavailable, "there is no GPU to use, and no Mesa to draw on the CPU");
+  if (chosen.empty())
+    chooser.Refuse(ErrorCode::kUnavailable,
+                   "there is no GPU to use, and no Mesa to draw on the CPU");
   return {chosen.front()};
 }
 

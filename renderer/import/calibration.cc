@@ -19,14 +19,16 @@ struct Field {
   double Number() const {
     double number = NAN;
     if (!YAML::convert<double>::decode(value, number) || !std::isfinite(number))
-      Reject("{}: expected a finite number, but found {}", place, Quoted(value.IsScalar() ? value.Scalar() : "..."));
+      Reject("{}: expected a finite number, but found {}", place,
+             Quoted(value.IsScalar() ? value.Scalar() : "..."));
     return number;
   }
 
   int Pixels() const {
     const double number = Number();
     if (number < 0 || number > limits::kImageSide || number != std::floor(number))
-      Reject("{}: expected a number of pixels up to {}, but found {}", place, limits::kImageSide, number);
+      Reject("{}: expected a number of pixels up to {}, but found {}", place, limits::kImageSide,
+             number);
     return static_cast<int>(number);
   }
 
@@ -38,7 +40,8 @@ struct Field {
       std::string key = Lowercase(entry.first.Scalar());
       std::erase_if(key, [](char letter) { return letter == '_' || letter == ' '; });
       if (std::find(names.begin(), names.end(), key) == names.end()) continue;
-      const std::string here = fmt::format("line {}, {}", entry.first.Mark().line + 1, Printable(entry.first.Scalar(), 80));
+      const std::string here = fmt::format("line {}, {}", entry.first.Mark().line + 1,
+                                           Printable(entry.first.Scalar(), 80));
       if (found) Reject("{}: it repeats {}", here, found->place);
       found.emplace(Field{here, entry.second});
     }
@@ -49,7 +52,8 @@ struct Field {
   std::vector<double> Numbers() const {
     constexpr size_t kMost = 16;
     const YAML::Node list = Find({"data"}).value_or(*this).value;
-    if (!list.IsSequence() || list.size() > kMost) Reject("{}: expected a list of at most {} numbers", place, kMost);
+    if (!list.IsSequence() || list.size() > kMost)
+      Reject("{}: expected a list of at most {} numbers", place, kMost);
     std::vector<double> numbers;
     for (const YAML::Node& row : list) {
       if (!row.IsSequence()) numbers.push_back(Field{place, row}.Number());
@@ -62,7 +66,8 @@ struct Field {
 Intrinsics ReadMatrix(const Field& field) {
   const std::vector<double> k = field.Numbers();
   if (k.size() != 9) Reject("{}: expected 9 numbers, but found {}", field.place, k.size());
-  if (k[0] == 0) Reject("{}: its focal length is 0, so the camera has not been calibrated", field.place);
+  if (k[0] == 0)
+    Reject("{}: its focal length is 0, so the camera has not been calibrated", field.place);
   if (k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1)
     Reject("{}: expected [fx, 0, cx, 0, fy, cy, 0, 0, 1]; is it transposed?", field.place);
   if (k[1] != 0) Reject("{}: it has a skew of {}, and only 0 is supported", field.place, k[1]);
@@ -76,18 +81,23 @@ void ReadDistortion(const Field& root, Calibration& calibration) {
   if (model) {
     const std::string name = Lowercase(model->value.Scalar());
     calibration.fisheye = name == "equidistant" || name == "fisheye";
-    if (!calibration.fisheye && name != "plumb_bob" && name != "rational_polynomial" && name != "pinhole" && !name.empty()) {
-      Reject("{}: unknown model {}; expected plumb_bob, rational_polynomial or equidistant", model->place, Quoted(name));
+    if (!calibration.fisheye && name != "plumb_bob" && name != "rational_polynomial" &&
+        name != "pinhole" && !name.empty()) {
+      Reject("{}: unknown model {}; expected plumb_bob, rational_polynomial or equidistant",
+             model->place, Quoted(name));
     }
   }
-  const auto field = root.Find({"distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "d"});
+  const auto field = root.Find(
+      {"distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "d"});
   if (!field) Reject("it has no distortion_coefficients or D; for none, give an empty list");
   std::vector<double>& numbers = calibration.distortion = field->Numbers();
   // ROS pads a fisheye's to five, and OpenCV writes 14 even with no tilt.
   const size_t most = calibration.fisheye ? 4 : 12;
   while (numbers.size() > most && numbers.back() == 0) numbers.pop_back();
   if (numbers.size() > most) {
-    Reject("{}: {}", field->place, calibration.fisheye ? "a fisheye has 4 coefficients" : "a tilted sensor is not supported");
+    Reject(
+        "{}: {}", field->place,
+        calibration.fisheye ? "a fisheye has 4 coefficients" : "a tilted sensor is not supported");
   }
   if (calibration.fisheye && numbers.empty()) numbers.resize(4);
 }
@@ -126,7 +136,8 @@ Calibration ReadCalibration(std::string_view text) try {
   const auto width = root.Find({"imagewidth", "width"});
   const auto height = root.Find({"imageheight", "height"});
   if (width && height) {
-    CropAndBin(root, calibration.size.emplace(Extent{width->Pixels(), height->Pixels()}), calibration.intrinsics);
+    CropAndBin(root, calibration.size.emplace(Extent{width->Pixels(), height->Pixels()}),
+               calibration.intrinsics);
     if (calibration.size->area() == 0) Reject("{}: the image has no pixels", width->place);
   }
   return calibration;

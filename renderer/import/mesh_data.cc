@@ -155,7 +155,8 @@ void SmoothNormals(MeshData& mesh) {
     for (size_t k = 0; k < 3; ++k) sums[mesh.indices[i + k]] += normal;
   }
   for (size_t i = 0; i < sums.size(); ++i)
-    mesh.vertices[i].normal = Narrow(sums[i].allFinite() ? sums[i].normalized() : Vector3d::UnitZ());
+    mesh.vertices[i].normal =
+        Narrow(sums[i].allFinite() ? sums[i].normalized() : Vector3d::UnitZ());
 }
 
 void Complete(MeshData& mesh) {

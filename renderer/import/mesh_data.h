@@ -15,7 +15,7 @@ struct MeshData {
   bool has_normals = false;
   bool has_tangents = false;
   bool has_colors = false;
-  bool closed = false;  ///< IsClosed of its first shape, for a mesh that is deformed.
+  bool closed = false;     ///< IsClosed of its first shape, for a mesh that is deformed.
   int tangent_uv_set = 0;  ///< The coordinates that missing tangents follow.
 };
 

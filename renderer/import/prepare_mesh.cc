@@ -144,7 +144,8 @@ std::shared_ptr<const Mesh> PrepareDeformedMesh(MeshData mesh) {
   Validate(mesh);
   Complete(mesh);
   if (mesh.indices.empty()) return nullptr;
-  const auto storage = std::make_shared<HeapStorage<std::tuple<MeshData, std::vector<Position>, Lod>>>();
+  const auto storage =
+      std::make_shared<HeapStorage<std::tuple<MeshData, std::vector<Position>, Lod>>>();
   auto& [data, positions, lod] = storage->contents;
   data = std::move(mesh);
   for (const Vertex& vertex : data.vertices) positions.push_back(vertex.position);

@@ -27,13 +27,15 @@ double ErrorPerPixel(const Frustum& frustum, const Drawable& drawable, double ne
 
 // Whether the near plane may cut the mesh open, or the eye be inside it.
 bool MayShowInside(const Frustum& frustum, const Drawable& drawable, double nearest) {
-  if (frustum.flattens || nearest > (frustum.limits ? frustum.limits->reach : frustum.near)) return false;
+  if (frustum.flattens || nearest > (frustum.limits ? frustum.limits->reach : frustum.near))
+    return false;
   if (!frustum.perspective) return true;
   const Eigen::AffineCompact3d mesh_from_view =
       (frustum.view_from_world * drawable.world_from_mesh).inverse();
   const Eigen::Vector3d eye = mesh_from_view.translation();
   const Eigen::Vector3d margin =
-      mesh_from_view.linear().rowwise().norm() * (frustum.limits ? frustum.limits->reach : frustum.near * frustum.Obliquity());
+      mesh_from_view.linear().rowwise().norm() *
+      (frustum.limits ? frustum.limits->reach : frustum.near * frustum.Obliquity());
   return !eye.allFinite() ||
          drawable.surface->mesh->bounds.cast<double>().intersects({eye - margin, eye + margin});
 }
@@ -51,7 +53,9 @@ std::string Defines(const Features& features) {
          Define("OCCLUSION_UV", features.uv_sets[kOcclusion]) +
          Define("EMISSIVE_UV", features.uv_sets[kEmissive]) +
          Define("VERTEX_COLORS", features.vertex_colors) + Define("UNLIT", features.unlit) +
-         Define("CUTOUT", features.cutout) + Define("TRANSLUCENT", features.translucent) + Define("GLASS", features.glass) + Define("DEPTH_LIMITS", features.limited) + Define("PAIRED", features.paired);
+         Define("CUTOUT", features.cutout) + Define("TRANSLUCENT", features.translucent) +
+         Define("GLASS", features.glass) + Define("DEPTH_LIMITS", features.limited) +
+         Define("PAIRED", features.paired);
 }
 
 void BindTextures(const Material& material, const Features& features, AssetCache& assets) {
@@ -75,7 +79,8 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     : frustum_(frustum), purpose_(purpose) {
   const bool bare = purpose == Purpose::kSensing || purpose == Purpose::kShadow;
   struct Item {
-    std::tuple<uint64_t, const Lod*, bool, bool, bool> batch;  // Style, level, culling, mirroring, limits.
+    std::tuple<uint64_t, const Lod*, bool, bool, bool>
+        batch;  // Style, level, culling, mirroring, limits.
     double depth;
     const Drawable* drawable;
     const Style* style;
@@ -94,10 +99,15 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     const Lod* lod = &lods.front();
     while (lod != &lods.back() && lod[1].error < allowed) ++lod;
     const bool cull = (purpose != Purpose::kShadow && surface.material.double_sided == 0) ||
-                      (surface.mesh->closed && !surface.mesh->deformed && surface.material.alpha_mode == AlphaMode::kOpaque &&
+                      (surface.mesh->closed && !surface.mesh->deformed &&
+                       surface.material.alpha_mode == AlphaMode::kOpaque &&
                        !MayShowInside(frustum, *drawable, nearest));
     // By the far side, so that floors and walls come after what stands in front of them.
-    items.push_back({{style.key, lod, cull, drawable->mirrored, MayPassLimits(frustum, *drawable, nearest)}, farthest, drawable, &style});
+    items.push_back(
+        {{style.key, lod, cull, drawable->mirrored, MayPassLimits(frustum, *drawable, nearest)},
+         farthest,
+         drawable,
+         &style});
   }
   // Equal meshes from different files have their levels at different addresses.
   const auto batch_of = [](const Item& item) {
@@ -132,16 +142,17 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
                    [](const Batch& a, const Batch& b) { return a.depth < b.depth; });
 }
 
-void DrawList::Draw(Workspace& workspace, std::string_view fragment, const std::string& defines) const {
+void DrawList::Draw(Workspace& workspace, std::string_view fragment,
+                    const std::string& defines) const {
   if (batches_.empty()) return;
   const DepthLimits limits = frustum_.limits.value_or(DepthLimits{Eigen::Vector3d::Zero()});
   // A shadow map is all or nothing, so there a blended surface counts where it is mostly opaque.
-  workspace.SetUniforms(BLOCK_GEOMETRY,
-                        GeometryBlock{frustum_.ClipFromView().cast<float>(), limits.axis.cast<float>(),
-                                      purpose_ == Purpose::kShadow ? 0.5f : 0,
-                                      Eigen::Vector2d(limits.near, limits.far).cast<float>()});
-  const std::string shared = defines +
-                             Define("PARALLEL_RAYS", !frustum_.perspective);
+  workspace.SetUniforms(
+      BLOCK_GEOMETRY,
+      GeometryBlock{frustum_.ClipFromView().cast<float>(), limits.axis.cast<float>(),
+                    purpose_ == Purpose::kShadow ? 0.5f : 0,
+                    Eigen::Vector2d(limits.near, limits.far).cast<float>()});
+  const std::string shared = defines + Define("PARALLEL_RAYS", !frustum_.perspective);
   glNamedBufferData(workspace.instances.name(),
                     static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),
                     instances_.data(), GL_STREAM_DRAW);

@@ -24,8 +24,8 @@ Features ShadedFeatures(const Surface& surface) {
   Features features{.vertex_colors = surface.mesh->has_colors,
                     .unlit = material.unlit != 0,
                     .cutout = material.alpha_mode == AlphaMode::kMask,
- .translucent = material.alpha_mode == AlphaMode::kBlend,
- .glass = material.glass()};
+                    .translucent = material.alpha_mode == AlphaMode::kBlend,
+                    .glass = material.glass()};
   for (int slot = 0; slot < (features.unlit ? kBaseColor + 1 : kTextureSlots); ++slot) {
     const TextureUse& use = material.textures[slot];
     if (use.texture) features.uv_sets[slot] = static_cast<int8_t>(use.sampling.uv_set);
@@ -42,7 +42,9 @@ Features ShadedFeatures(const Surface& surface) {
 float ClearShare(const Material& m) {
   constexpr float kThroughTwoFaces = (1 - shading::kDielectricF0) / (1 + shading::kDielectricF0);
   const auto [r, g, b] = m.base_color;
-  return m.glass() ? m.transmission * (1 - m.metallic) * shading::Luminance({r, g, b}) * kThroughTwoFaces : 0;
+  return m.glass()
+             ? m.transmission * (1 - m.metallic) * shading::Luminance({r, g, b}) * kThroughTwoFaces
+             : 0;
 }
 
 SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
@@ -50,7 +52,8 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
   const Features shaded = ShadedFeatures(surface);
   Features coverage;
   if (m.alpha_mode != AlphaMode::kOpaque) {
-    coverage = {.vertex_colors = shaded.vertex_colors, .cutout = true, .translucent = shaded.translucent};
+    coverage = {
+        .vertex_colors = shaded.vertex_colors, .cutout = true, .translucent = shaded.translucent};
     coverage.uv_sets[kBaseColor] = shaded.uv_sets[kBaseColor];
   }
   SurfaceStyles styles{StyleOf(surface, shaded), StyleOf(surface, coverage)};
@@ -65,7 +68,7 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
       .emissive = {m.emissive[0], m.emissive[1], m.emissive[2], cutoff},
       .mapping = {m.uv_scale[0], m.uv_scale[1], m.normal_scale, m.occlusion_strength},
       .glass = {m.transmission, ClearShare(m)},
- .surface = number};
+      .surface = number};
   styles.casts_shadow = ClearShare(m) <= 0.5f;
   styles.shadow_key = coverage.cutout ? Hash(styles.coverage.key, m.opacity, cutoff, m.uv_scale)
                                       : styles.coverage.key;
@@ -77,7 +80,8 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
 std::vector<SurfaceStyles> StyleSurfaces(const Contents& contents) {
   std::vector<SurfaceStyles> styles;
   styles.reserve(contents.surfaces.size());
-  for (const Surface& surface : contents.surfaces) styles.push_back(StylesOf(surface, styles.size() + 1));
+  for (const Surface& surface : contents.surfaces)
+    styles.push_back(StylesOf(surface, styles.size() + 1));
   return styles;
 }
 

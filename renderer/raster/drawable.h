@@ -18,7 +18,7 @@ struct Features {
   bool translucent = false;  ///< Its opacity counts.
   bool glass = false;
   bool limited = false;  ///< A frustum's DepthLimits may cut it. DrawList sets this.
-  bool paired = false;  ///< One read serves the normal and the metallic-roughness textures.
+  bool paired = false;   ///< One read serves the normal and the metallic-roughness textures.
 
   bool operator==(const Features&) const = default;
 };

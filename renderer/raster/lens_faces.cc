@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
-#include <fmt/core.h>
 
 namespace farlight::raster {
 namespace {
@@ -12,11 +10,11 @@ using Eigen::Vector2d;
 using Eigen::Vector3d;
 
 // What a further face costs, in pixels: its draw calls, and meshes that it shares with others.
-const double kFaceCost = getenv("FC") ? atof(getenv("FC")) : 12'000;
+constexpr double kFaceCost = 30'000;
 // Around the tile, for the filter and for edge smoothing.
 constexpr double kMarginPixels = 2;
 // A face is coarsest on its axis. It may fall this far short there, which evens it out.
-const double kLeastDensity = getenv("LD") ? atof(getenv("LD")) : 0.9;
+constexpr double kLeastDensity = 0.85;
 constexpr double kLeastCosine = 0.05;
 // At the poles of a panorama, and behind a fisheye, pixels crowd without limit.
 constexpr double kMostCrowding = 1.5;
@@ -69,7 +67,8 @@ class Planner {
       rightward += direction.normalized() * (x - tile.x - (tile.width - 1) / 2.0);
     });
     const Vector3d z = sum.isZero(0) ? Vector3d::UnitZ() : sum.normalized();
-    const Vector3d y = z.cross(rightward).isZero(1e-9) ? z.unitOrthogonal() : z.cross(rightward).normalized();
+    const Vector3d y =
+        z.cross(rightward).isZero(1e-9) ? z.unitOrthogonal() : z.cross(rightward).normalized();
     const Plan aimed = Fit(tile, (Eigen::Matrix3d() << y.cross(z), y, z).finished().transpose());
     const Plan straight = Fit(tile, Eigen::Matrix3d::Identity());
     return aimed.cost < straight.cost ? aimed : straight;
@@ -81,7 +80,8 @@ class Planner {
     bool fits = true;
     ForEachRay(tile, [&](int x, int y, const Vector3d& direction) {
       const Vector3d ray = face_from_camera * direction;
-      fits = fits && ray.z() > 0 && ray.z() * ray.z() > kLeastCosine * kLeastCosine * ray.squaredNorm();
+      fits = fits && ray.z() > 0 &&
+             ray.z() * ray.z() > kLeastCosine * kLeastCosine * ray.squaredNorm();
       const Vector2d at = ray.hnormalized();
       window.extend(at);
       if (at.squaredNorm() < innermost.first) innermost = {at.squaredNorm(), {x, y}};
@@ -91,7 +91,8 @@ class Planner {
     Vector2d density = DensityAt(innermost.second, face_from_camera);
     const double surplus = window.volume() * density.prod() / (1.0 * tile.width * tile.height);
     density *= std::clamp(1 / std::sqrt(surplus), kLeastDensity, 1.0);
-    const Vector2d pixels = (window.sizes().cwiseProduct(density).array() + 2 * kMarginPixels).ceil();
+    const Vector2d pixels =
+        (window.sizes().cwiseProduct(density).array() + 2 * kMarginPixels).ceil();
     if (!(pixels.maxCoeff() <= max_side_)) return {};
     const Vector2d half = pixels.cwiseQuotient(density) / 2;
     Frustum frustum{Eigen::Isometry3d(face_from_camera),
@@ -102,7 +103,7 @@ class Planner {
     return {{{tile, frustum}}, pixels.prod() + kFaceCost};
   }
 
-  // The image's pixels for each unit of the face's x/z and y/z. 
+  // The image's pixels for each unit of the face's x/z and y/z.
   Vector2d DensityAt(const Vector2d& pixel, const Eigen::Matrix3d& face_from_camera) const {
     constexpr double kStep = 1e-5;
     const Vector2d nominal(lens_.intrinsics().fx, lens_.intrinsics().fy);
@@ -110,10 +111,13 @@ class Planner {
     Vector2d density = nominal;
     for (int axis = 0; ray && axis < 2; ++axis) {
       const Vector3d on_face = (face_from_camera * ray->direction).hnormalized().homogeneous();
-      const auto beside = lens_.Project(face_from_camera.transpose() * (on_face + kStep * Vector3d::Unit(axis)));
-      if (beside) density[axis] = std::max(lens_.Between(pixel, *beside).norm() / kStep, nominal[axis] / 16);
+      const auto beside =
+          lens_.Project(face_from_camera.transpose() * (on_face + kStep * Vector3d::Unit(axis)));
+      if (beside)
+        density[axis] = std::max(lens_.Between(pixel, *beside).norm() / kStep, nominal[axis] / 16);
     }
-    return lens_.depth_is_distance() ? density.cwiseMin(kMostCrowding * nominal.maxCoeff()) : density;
+    return lens_.depth_is_distance() ? density.cwiseMin(kMostCrowding * nominal.maxCoeff())
+                                     : density;
   }
 
   const Lens& lens_;
@@ -129,9 +133,9 @@ LensFaces PlanFaces(const Lens& lens, int max_side) {
   for (const auto& face : planner.Split({0, 0, lens.size().width, lens.size().height}).faces) {
     const gl::Rect& tile = face.first;
     const Frustum& frustum = face.second;
-    if (getenv("FC")) fmt::print(stderr, "face {}x{} for {}x{}\n", frustum.size.width, frustum.size.height, tile.width, tile.height);
     const Extent size{tile.width, tile.height};
-    const Vector2d density = Vector2d(frustum.size.width, frustum.size.height).cwiseQuotient(frustum.window.sizes());
+    const Vector2d density =
+        Vector2d(frustum.size.width, frustum.size.height).cwiseQuotient(frustum.window.sizes());
     std::vector<Eigen::Vector2f> places(size.area(), {-1, -1});
     planner.ForEachRay(tile, [&](int x, int y, const Vector3d& direction) {
       const Vector2d at = (frustum.view_from_world.linear() * direction).hnormalized();
@@ -140,7 +144,8 @@ LensFaces PlanFaces(const Lens& lens, int max_side) {
       plan.least_cosine = std::min(plan.least_cosine, direction.normalized().z());
     });
     gl::Target texture{gl::MakeTexture(GL_TEXTURE_RECTANGLE, size, GL_RG32F), size};
-    glTextureSubImage2D(texture.name(), 0, 0, 0, size.width, size.height, GL_RG, GL_FLOAT, places.data());
+    glTextureSubImage2D(texture.name(), 0, 0, 0, size.width, size.height, GL_RG, GL_FLOAT,
+                        places.data());
     plan.faces.push_back({tile, frustum, std::move(texture)});
   }
   return plan;

@@ -12,8 +12,9 @@ namespace farlight::raster {
 /// lens's own resolution.
 struct LensFace {
   gl::Rect tile;
-  Frustum frustum;    ///< With the camera's frame as its world, and no depths.
-  gl::Target places;  ///< For each pixel of the tile, where it lies in the face; negative if nowhere.
+  Frustum frustum;  ///< With the camera's frame as its world, and no depths.
+  gl::Target
+      places;  ///< For each pixel of the tile, where it lies in the face; negative if nowhere.
 };
 
 struct LensFaces {

@@ -131,7 +131,9 @@ std::string SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   glBindTextureUnit(UNIT_LAMP_SHADOWS, inputs.shadows.lamp_maps);
   glBindTextureUnit(UNIT_CASCADES, inputs.shadows.cascades);
   return each_light + "\n" + Define("FIRST_GROUP", inputs.first_group) +
-         Define("ENVIRONMENT_MAP", map) + Define("SKY_MAP", sky) + Define("ORTHOGRAPHIC", !frustum.perspective) + Define("CURVED_LENS", frustum.limits.has_value());
+         Define("ENVIRONMENT_MAP", map) + Define("SKY_MAP", sky) +
+         Define("ORTHOGRAPHIC", !frustum.perspective) +
+         Define("CURVED_LENS", frustum.limits.has_value());
 }
 
 }  // namespace farlight::raster

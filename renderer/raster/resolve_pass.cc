@@ -31,8 +31,9 @@ Display SetUpDisplay(Workspace& workspace, Extent size, const Settings& settings
   Display display{{layers[kColorLayer] ? workspace.targets.Acquire(size, GL_RGBA8) : nullptr,
                    layers[kLightLayer] ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr},
                   {.viewport = {0, 0, size.width, size.height}},
-                  Define("COLOR", layers.test(kColorLayer)) + Define("RADIANCE", layers.test(kLightLayer)) +
-                      "#define TONE_MAP " + kToneMaps.at(static_cast<size_t>(settings.tone_map)) + "\n"};
+                  Define("COLOR", layers.test(kColorLayer)) +
+                      Define("RADIANCE", layers.test(kLightLayer)) + "#define TONE_MAP " +
+                      kToneMaps.at(static_cast<size_t>(settings.tone_map)) + "\n"};
   for (const gl::PooledTarget& target : {display.images.color, display.images.light}) {
     if (target) display.state.colors.push_back(target->name());
   }
@@ -59,7 +60,8 @@ ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::T
   glBindTextureUnit(UNIT_RADIANCE, samples.name());
   glBindTextureUnit(UNIT_GBUFFER, gbuffer.name());
   defines += Define("SUPERSAMPLING", quality.supersampling) +
-             Define("FIND_EDGES", quality.smooth_edges) + Define("ORTHOGRAPHIC", !frustum.perspective);
+             Define("FIND_EDGES", quality.smooth_edges) +
+             Define("ORTHOGRAPHIC", !frustum.perspective);
 
   const gl::PooledTarget edges =
       quality.smooth_edges ? workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F) : nullptr;

@@ -7,8 +7,8 @@
 namespace farlight::raster {
 
 SensorImages DrawSensors(Workspace& workspace, const Frustum& frustum,
-                         std::span<const Drawable> drawables, bool triangles,
-                         SensorImages images, std::span<const Drawable> moved) {
+                         std::span<const Drawable> drawables, bool triangles, SensorImages images,
+                         std::span<const Drawable> moved) {
   const Extent size = frustum.size;
   gl::PassState state{.viewport = {0, 0, size.width, size.height}};
   if (images.depth) {
@@ -16,7 +16,8 @@ SensorImages DrawSensors(Workspace& workspace, const Frustum& frustum,
     if (state.scissor->empty()) return images;
   } else {
     images = {workspace.targets.Acquire(size, GL_R32F), workspace.targets.Acquire(size, GL_R32UI),
- triangles ? workspace.targets.Acquire(size, GL_R32UI) : nullptr,              workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F)};
+              triangles ? workspace.targets.Acquire(size, GL_R32UI) : nullptr,
+              workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F)};
   }
   state.colors = {images.depth->name(), images.surface->name()};
   if (triangles) state.colors.push_back(images.triangle->name());

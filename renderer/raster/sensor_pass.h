@@ -20,7 +20,7 @@ struct SensorImages {
 /// If `images` holds an earlier frame of this view, only the pixels that `moved` may cover are
 /// drawn again.
 SensorImages DrawSensors(Workspace& workspace, const Frustum& frustum,
-                         std::span<const Drawable> drawables, bool triangles,
-                         SensorImages images, std::span<const Drawable> moved);
+                         std::span<const Drawable> drawables, bool triangles, SensorImages images,
+                         std::span<const Drawable> moved);
 
 }  // namespace farlight::raster

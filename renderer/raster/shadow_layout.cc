@@ -47,8 +47,7 @@ Ball UnitBall(const Sight& sight) {
 Frustum Cascade(const Frustum& view, const Eigen::Matrix3d& light_from_world, const Ball& ball,
                 int side) {
   const double width = 2 * ball.radius / (1 - 1 / kCascadeSteps - 2 * kGuardTexels / side);
-  const Vector3d centre =
-      light_from_world * (view.view_from_world.inverse() * ball.centre);
+  const Vector3d centre = light_from_world * (view.view_from_world.inverse() * ball.centre);
   // Depth has room to spare, so it moves in longer steps.
   const Eigen::Array3d step(width / kCascadeSteps, width / kCascadeSteps, 2 * width);
   Frustum map{Eigen::Isometry3d::Identity(),
@@ -75,7 +74,8 @@ void AddCascades(const Sight& sight, std::pair<double, double> depths, int side,
     // Pixels are all of one size, so one map serves. It grows in steps, so that it does not swim.
     const double diameter = std::hypot(view.window.diagonal().norm(), depths.second - depths.first);
     layout.first_reach = 2 * view.far;
-    return add({{view.window.center().x(), view.window.center().y(), std::midpoint(depths.first, depths.second)},
+    return add({{view.window.center().x(), view.window.center().y(),
+                 std::midpoint(depths.first, depths.second)},
                 std::exp2(std::ceil(3 * std::log2(diameter / 2)) / 3)});
   }
   const auto rung = [](double z) {
@@ -140,8 +140,10 @@ void AddLampMaps(const Sight& sight, double farthest, int side, LightLayout& lay
                            {side, side}});
     // The -z face starts 125.3 degrees from the axis.
     const bool in_cone = light.kind == LightKind::kPoint || face != 5 || light.cone_rad > 2.15;
-    layout.needed.push_back(in_cone && std::any_of(sight.faces.begin(), sight.faces.end(), [&](const Frustum& view) {
-      return Overlaps(view, farthest, layout.maps.back()); }));
+    layout.needed.push_back(
+        in_cone && std::any_of(sight.faces.begin(), sight.faces.end(), [&](const Frustum& view) {
+          return Overlaps(view, farthest, layout.maps.back());
+        }));
   }
 }
 
@@ -173,7 +175,9 @@ int CascadeSide(Extent image) {
 
 }  // namespace
 
-std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Sight& sight, std::span<const Drawable> drawables, const QualityLevel& quality) {
+std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Sight& sight,
+                                      std::span<const Drawable> drawables,
+                                      const QualityLevel& quality) {
   const Frustum& view = sight.whole;
   if (snapshot.contents->lamps.empty() && !snapshot.environment) {
     // With no shadow, so that all that the camera sees is lit.

@@ -25,7 +25,7 @@ struct LightLayout {
 
 /// All that one camera sees.
 struct Sight {
-  Frustum whole;  ///< For a curved lens, only its pose and size count.
+  Frustum whole;               ///< For a curved lens, only its pose and size count.
   std::vector<Frustum> faces;  ///< Of a curved lens; else just `whole`.
   /// For a curved lens, of the widest angle from the camera's axis. Its cascades go by distance.
   std::optional<double> least_cosine;
@@ -36,7 +36,8 @@ struct Sight {
 ///
 /// Maps stay exactly where they are while the camera moves a little. So shadows do not swim, and
 /// what was drawn into a map can be kept.
-std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Sight& sight, std::span<const Drawable> drawables,
+std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Sight& sight,
+                                      std::span<const Drawable> drawables,
                                       const QualityLevel& quality);
 
 }  // namespace farlight::raster

@@ -63,8 +63,7 @@ void Draw(Workspace& workspace, const Frustum& frustum, std::span<const Drawable
                              .depth_clamp = frustum.flattens,
                              .slope_bias = kSlopeBiasTexels});
   if (clear) pass.ClearDepth();
-  DrawList(frustum, casters, Purpose::kShadow, kToleranceTexels)
-      .Draw(workspace, "shadow.frag", "");
+  DrawList(frustum, casters, Purpose::kShadow, kToleranceTexels).Draw(workspace, "shadow.frag", "");
 }
 
 void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const gl::Rect& rect,

@@ -32,8 +32,8 @@ class ViewHistory {
   /// The caller must bring the result up to date, or else drop the whole history. It is valid until
   /// the next Trim.
   /// `frustum` has a pixel for each sample of the G-buffer.
-  ViewMemory& Recall(const Snapshot& snapshot, const SharedDrawables& drawables, const DrawRequest& request,
-                     const Frustum& frustum);
+  ViewMemory& Recall(const Snapshot& snapshot, const SharedDrawables& drawables,
+                     const DrawRequest& request, const Frustum& frustum);
 
   /// Forgets views of `stepped` that it has stopped asking for, those of scenes that are gone, and
   /// the oldest past a budget.

@@ -60,7 +60,8 @@ Frustum WholeFrustum(const View& view, std::span<const Drawable> drawables) {
 
 class ViewRenderer {
  public:
-  ViewRenderer(EngineState& state, const PlacedScene& scene, const DrawRequest& request, size_t index)
+  ViewRenderer(EngineState& state, const PlacedScene& scene, const DrawRequest& request,
+               size_t index)
       : state_(state),
         scene_(scene),
         view_(request.view),
@@ -108,9 +109,11 @@ class ViewRenderer {
     std::vector<ResolvedImages> tiles;
     for (size_t i = 0; i < plan->faces.size(); ++i) {
       const gl::PooledTarget light = Shade(sight.faces[i], lights, 1 << kLightLayer, false).light;
-      tiles.push_back(Warp(state_.workspace, *light, plan->faces[i].places, view_.settings, layers_));
+      tiles.push_back(
+          Warp(state_.workspace, *light, plan->faces[i].places, view_.settings, layers_));
     }
-    for (size_t i = 0; i < tiles.size(); ++i) Download(tiles[i], {plan->faces[i].tile, plan->faces[i].tile});
+    for (size_t i = 0; i < tiles.size(); ++i)
+      Download(tiles[i], {plan->faces[i].tile, plan->faces[i].tile});
   }
 
   // `whole` says that the part is all of the image, so that its G-buffer can be kept.
@@ -134,15 +137,16 @@ class ViewRenderer {
                               std::span<const Drawable* const> blended,
                               std::span<const LightLayout> lights) {
     Workspace& workspace = state_.workspace;
-    const double pixels_per_radian = whole_.perspective ? Supersampled(whole_, quality_).Resolution() : 1e9;
+    const double pixels_per_radian =
+        whole_.perspective ? Supersampled(whole_, quality_).Resolution() : 1e9;
     std::optional<BlendPass> blend;
     gl::PooledTarget total;
     for (size_t first = 0; first == 0 || first < lights.size(); first += MAX_LIGHTS) {
       const auto group = lights.subspan(first, std::min<size_t>(MAX_LIGHTS, lights.size() - first));
       const Shadows shadows = state_.shadow_maps.Update(workspace, group, *scene_.drawables,
                                                         scene_.snapshot.scene, Hash(index_, first));
-      const std::string lighting =
-          SetUpLighting(workspace, {scene_.snapshot, frustum, group, shadows, first == 0, pixels_per_radian});
+      const std::string lighting = SetUpLighting(
+          workspace, {scene_.snapshot, frustum, group, shadows, first == 0, pixels_per_radian});
       const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
       if (!blend && !blended.empty())
         blend.emplace(workspace, frustum, blended, gbuffer, quality_.mesh_tolerance_px);
@@ -157,8 +161,8 @@ class ViewRenderer {
     const std::vector<Tile> tiles = Tiles(whole_.size, kTileSamples);
     for (const Tile& tile : tiles) {
       const SensorImages sensed =
-          DrawSensors(state_.workspace, whole_.Cropped(tile.drawn), *scene_.drawables, layers_[kTriangleLayer],
-                      memory_.sensors, memory_.moved);
+          DrawSensors(state_.workspace, whole_.Cropped(tile.drawn), *scene_.drawables,
+                      layers_[kTriangleLayer], memory_.sensors, memory_.moved);
       if (memory_.fixed && tiles.size() == 1) memory_.sensors = sensed;
       Download(kDepthLayer, sensed.depth, tile);
       Download(kSurfaceLayer, sensed.surface, tile);
@@ -193,7 +197,8 @@ class ViewRenderer {
 
 }  // namespace
 
-Layers RenderView(EngineState& state, const PlacedScene& scene, const DrawRequest& request, size_t index) {
+Layers RenderView(EngineState& state, const PlacedScene& scene, const DrawRequest& request,
+                  size_t index) {
   return ViewRenderer(state, scene, request, index).Run();
 }
 

@@ -29,6 +29,6 @@ struct PlacedScene {
 /// Issues the passes of one view, in order, and starts to read back its layers. `index` is its
 /// place among the submission's views.
 Layers RenderView(EngineState& state, const PlacedScene& scene, const DrawRequest& request,
-                       size_t index);
+                  size_t index);
 
 }  // namespace farlight::raster

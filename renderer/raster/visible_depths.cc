@@ -28,7 +28,8 @@ void Clip(const Eigen::Vector4d& plane, std::vector<Vector3d>& polygon,
 
 // The least of `sign` * z over the triangles in view, or `limit` if that is less. The bounds of a
 // floor or a room hold the camera, so they say little about how near it is.
-double LeastOverTriangles(const Frustum& view, const Drawable& drawable, double sign, double limit) {
+double LeastOverTriangles(const Frustum& view, const Drawable& drawable, double sign,
+                          double limit) {
   const LodChain<Position>& chain = drawable.surface->mesh->welded;
   const auto lod = std::find_if(chain.lods.begin(), chain.lods.end(), [](const Lod& level) {
     return level.index_count <= 3 * kSearchedTriangles;
@@ -60,8 +61,8 @@ double LeastOverTriangles(const Frustum& view, const Drawable& drawable, double 
 }
 
 // The same over drawables, each given with that of its bounds.
-double Least(const Frustum& view, std::vector<std::pair<double, const Drawable*>> fronts, double sign,
-             double limit) {
+double Least(const Frustum& view, std::vector<std::pair<double, const Drawable*>> fronts,
+             double sign, double limit) {
   const size_t count = std::min(fronts.size(), kSearchedMeshes + 1);
   std::partial_sort(fronts.begin(), fronts.begin() + static_cast<ptrdiff_t>(count), fronts.end());
   for (size_t i = 0; i < count && fronts[i].first < limit; ++i) {

@@ -18,11 +18,19 @@ class MeshPoint {
 
   const Vertex& corner(int index) const { return *corners_[index]; }
 
-  vec3 position() const { return Mix([](const Vertex& v) { return ToVec3(v.position); }); }
-  vec3 normal() const { return Mix([](const Vertex& v) { return ToVec3(v.normal); }); }
-  vec4 tangent() const { return Mix([](const Vertex& v) { return ToVec4(v.tangent); }); }
+  vec3 position() const {
+    return Mix([](const Vertex& v) { return ToVec3(v.position); });
+  }
+  vec3 normal() const {
+    return Mix([](const Vertex& v) { return ToVec3(v.normal); });
+  }
+  vec4 tangent() const {
+    return Mix([](const Vertex& v) { return ToVec4(v.tangent); });
+  }
 
-  vec2 Uv(const TextureUse& use) const { return Mix([&](const Vertex& v) { return UvOf(v, use); }); }
+  vec2 Uv(const TextureUse& use) const {
+    return Mix([&](const Vertex& v) { return UvOf(v, use); });
+  }
 
   /// The share of the unit square that the triangle covers in a texture.
   float UvArea(const TextureUse& use) const {
@@ -47,7 +55,8 @@ class MeshPoint {
   float Opacity() const {
     const Material& material = surface_.material;
     if (material.alpha_mode == AlphaMode::kOpaque) return 1;
-    const float alpha = BaseColor([](const TextureUse& use, vec2 uv) { return ReadTexture(use, uv); }).w;
+    const float alpha =
+        BaseColor([](const TextureUse& use, vec2 uv) { return ReadTexture(use, uv); }).w;
     return alpha < material.hole_cutoff() ? 0 : material.alpha_mode == AlphaMode::kMask ? 1 : alpha;
   }
 

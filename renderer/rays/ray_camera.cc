@@ -6,7 +6,8 @@ void RayCamera::Place(const CameraRays& rays, Packet& packet) const {
   using Lanes = Eigen::Array<float, Packet::kRays, 1>;
   const auto turn = [&](const auto& from, const Eigen::Vector3f& offset, auto& to) {
     std::array<Lanes, 3> v;
-    for (int axis = 0; axis < 3; ++axis) std::copy(from[axis].begin(), from[axis].end(), v[axis].data());
+    for (int axis = 0; axis < 3; ++axis)
+      std::copy(from[axis].begin(), from[axis].end(), v[axis].data());
     for (int axis = 0; axis < 3; ++axis) {
       Lanes::Map(to[axis].data()) =
           turn_(axis, 0) * v[0] + turn_(axis, 1) * v[1] + turn_(axis, 2) * v[2] + offset[axis];

@@ -41,7 +41,8 @@ void Build(RTCScene scene) {
   tbb::this_task_arena::isolate([&] { rtcCommitScene(scene); });
   const RTCError error = rtcGetDeviceError(TheDevice());
   if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-  if (error != RTC_ERROR_NONE) Fail(ErrorCode::kInternal, "Embree error {}", static_cast<int>(error));
+  if (error != RTC_ERROR_NONE)
+    Fail(ErrorCode::kInternal, "Embree error {}", static_cast<int>(error));
 }
 
 // It still lacks vertices.
@@ -54,7 +55,8 @@ RTCGeometry NewTriangles(const Mesh& mesh) {
 
 // Of level 0.
 size_t VertexCount(const Mesh& mesh) {
-  return mesh.shaded.lods.size() > 1 ? mesh.shaded.lods[1].base_vertex : mesh.shaded.vertices.size();
+  return mesh.shaded.lods.size() > 1 ? mesh.shaded.lods[1].base_vertex
+                                     : mesh.shaded.vertices.size();
 }
 
 struct MeshTree {
@@ -110,8 +112,8 @@ struct FilteredQuery : embree::Query {
   explicit FilteredQuery(HitFilter hit_filter) : Query(Filter), stops(hit_filter) {}
 
   static void Filter(const RTCFilterFunctionNArguments* arguments) {
-    const Hit hit = FromEmbree(rtcGetHitFromHitN(arguments->hit, 1, 0),
-                               RTCRayN_tfar(arguments->ray, 1, 0));
+    const Hit hit =
+        FromEmbree(rtcGetHitFromHitN(arguments->hit, 1, 0), RTCRayN_tfar(arguments->ray, 1, 0));
     if (!static_cast<const FilteredQuery*>(arguments->context)->stops(hit)) *arguments->valid = 0;
   }
 
@@ -187,7 +189,8 @@ void RayScene::Intersect(Packet& packet) const {
   packet.options[0].fill(~0U);  // The mask.
   packet.geometry.fill(Hit::kNothing);
   packet.instance.fill(Hit::kNothing);
-  embree::Query().IntersectCoherent(tree_.get(), valid.data(), reinterpret_cast<RTCRayHit16&>(packet));
+  embree::Query().IntersectCoherent(tree_.get(), valid.data(),
+                                    reinterpret_cast<RTCRayHit16&>(packet));
 }
 
 bool RayScene::Occluded(const Ray& ray) const { return Any(tree_.get(), ray, embree::Query()); }

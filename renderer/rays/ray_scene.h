@@ -46,10 +46,16 @@ struct alignas(64) Packet {
   using Lanes = std::array<T, kRays>;
 
   Ray RayAt(int i) const {
-    return {{origin[0][i], origin[1][i], origin[2][i]}, near[i], {direction[0][i], direction[1][i], direction[2][i]}, far[i]};
+    return {{origin[0][i], origin[1][i], origin[2][i]},
+            near[i],
+            {direction[0][i], direction[1][i], direction[2][i]},
+            far[i]};
   }
   Hit HitAt(int i) const {
-    return {instance[i] != Hit::kNothing ? instance[i] : geometry[i], triangle[i], {weights[0][i], weights[1][i]}, far[i],
+    return {instance[i] != Hit::kNothing ? instance[i] : geometry[i],
+            triangle[i],
+            {weights[0][i], weights[1][i]},
+            far[i],
             {raw_normal[0][i], raw_normal[1][i], raw_normal[2][i]}};
   }
 
@@ -106,7 +112,9 @@ class RayScene {
   const Placement& placement(uint32_t index) const { return placements_[index]; }
 
   /// Points out of the front of the triangle. It is not of unit length.
-  vec3 FrontOf(const Hit& hit) const { return placements_[hit.surface].raw_normals * hit.raw_normal; }
+  vec3 FrontOf(const Hit& hit) const {
+    return placements_[hit.surface].raw_normals * hit.raw_normal;
+  }
 
   /// The nearest triangle, whatever its material and from either side.
   Hit Intersect(const Ray& ray) const;

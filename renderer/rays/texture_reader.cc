@@ -37,8 +37,9 @@ vec4 PickTexel(const TextureUse& use, vec2 uv, vec2 random) {
   const auto [width, height] = texture.size;
   const vec2 at = uv * vec2(width, height) + (use.sampling.nearest ? vec2(0) : random - 0.5f);
   const size_t row = Wrapped(Floor(at.y), height, use.sampling.wrap_v);
-  return ToVec4(Decode(texture.format,
-                       texture.texels[row * width + Wrapped(Floor(at.x), width, use.sampling.wrap_u)]));
+  return ToVec4(
+      Decode(texture.format,
+             texture.texels[row * width + Wrapped(Floor(at.x), width, use.sampling.wrap_u)]));
 }
 
 vec4 ReadTexture(const TextureUse& use, vec2 uv, int level) {
@@ -54,7 +55,8 @@ vec4 ReadTexture(const TextureUse& use, vec2 uv, int level) {
   const int left = Wrapped(x, size.width, use.sampling.wrap_u);
   const int right = Wrapped(x + 1, size.width, use.sampling.wrap_u);
   const auto along = [&](int64_t index) -> Eigen::Array4f {
-    const uint32_t* row = texels + ptrdiff_t{size.width} * Wrapped(index, size.height, use.sampling.wrap_v);
+    const uint32_t* row =
+        texels + ptrdiff_t{size.width} * Wrapped(index, size.height, use.sampling.wrap_v);
     const Eigen::Array4f first = Decode(texture.format, row[left]);
     return first + (Decode(texture.format, row[right]) - first) * share.x;
   };

@@ -39,7 +39,8 @@ struct DrawRequest {
 class PendingFrames {
  public:
   virtual ~PendingFrames() = default;
-  /// Waits for the device, and returns the layers of each request. They must not outlive the engine.
+  /// Waits for the device, and returns the layers of each request. They must not outlive the
+  /// engine.
   virtual std::vector<Layers> Finish() = 0;
 };
 

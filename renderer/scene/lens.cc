@@ -108,7 +108,8 @@ std::optional<CameraRay> Lens::RayAt(const Vector2d& pixel) const {
 std::optional<Vector2d> Lens::Project(const Vector3d& point) const {
   Vector2d at = point.head<2>();
   if (projection_ == Projection::kPanorama) {
-    at = {std::atan2(point.x(), point.z()), std::atan2(point.y(), std::hypot(point.x(), point.z()))};
+    at = {std::atan2(point.x(), point.z()),
+          std::atan2(point.y(), std::hypot(point.x(), point.z()))};
   } else if (!orthographic()) {
     const bool fisheye = projection_ == Projection::kFisheye;
     if (!fisheye && point.z() <= 0) return std::nullopt;
@@ -136,7 +137,8 @@ PixelRays::PixelRays(const Lens& lens)
     std::vector<Eigen::Vector3f> table(lens.size().area(), Eigen::Vector3f::Zero());
     ParallelFor(lens.size().height, [&](size_t y) {
       for (size_t x = 0; x < width_; ++x) {
-        if (const auto ray = lens.RayAt({x, y})) table[y * width_ + x] = ray->direction.cast<float>();
+        if (const auto ray = lens.RayAt({x, y}))
+          table[y * width_ + x] = ray->direction.cast<float>();
       }
     });
     return table;

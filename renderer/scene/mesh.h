@@ -56,7 +56,7 @@ struct Mesh {
   LodChain<Vertex> shaded;
   LodChain<Position> welded;  ///< The same surface with one vertex a position, for depth alone.
   Eigen::AlignedBox3f bounds;
-  bool closed = false;  ///< Watertight and facing outward: no back face shows from outside.
+  bool closed = false;    ///< Watertight and facing outward: no back face shows from outside.
   bool deformed = false;  ///< `closed` is then that of its first shape, which it may have lost.
   bool has_colors = false;
   std::shared_ptr<const Storage> storage;

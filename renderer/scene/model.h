@@ -21,8 +21,8 @@ struct Part {
 /// What an object shows: a file's meshes, a shape or an array mesh. Immutable once shared.
 struct Model {
   std::vector<Part> parts;
-  bool solid = false;                 ///< A closed built-in shape.
-  std::vector<std::string> warnings;  ///< What the file holds that is not drawn.
+  bool solid = false;                      ///< A closed built-in shape.
+  std::vector<std::string> warnings;       ///< What the file holds that is not drawn.
   std::shared_ptr<const MeshData> arrays;  ///< Of an array mesh as first given, for deforming it.
 };
 

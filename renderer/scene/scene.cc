@@ -70,8 +70,8 @@ std::shared_ptr<const Snapshot> Scene::TakeSnapshot() {
   if (snapshot_) return snapshot_;
   if (!contents_) Flatten();
   if (!ray_work_) ray_work_ = std::make_shared<Attachment>();
-  auto snapshot = std::make_shared<Snapshot>(
-      Snapshot{reinterpret_cast<uintptr_t>(this), version_, contents_, {}, environment_, ray_work_});
+  auto snapshot = std::make_shared<Snapshot>(Snapshot{
+      reinterpret_cast<uintptr_t>(this), version_, contents_, {}, environment_, ray_work_});
   snapshot->nodes.reserve(flat_.size());
   for (const auto& [entry, parent] : flat_) {
     NodeState state{entry->node.parent_from_node, version_ < entry->restless_until};

@@ -43,9 +43,9 @@ class Scene {
   Settings settings_;
   uint64_t version_ = 0;
 
-  std::shared_ptr<const Contents> contents_;  // Null after any edit to more than poses.
-  std::vector<FlatNode> flat_;                // Parents first. Valid with `contents_`.
-  std::shared_ptr<const Snapshot> snapshot_;  // Null after any edit.
+  std::shared_ptr<const Contents> contents_;    // Null after any edit to more than poses.
+  std::vector<FlatNode> flat_;                  // Parents first. Valid with `contents_`.
+  std::shared_ptr<const Snapshot> snapshot_;    // Null after any edit.
   std::shared_ptr<const Attachment> ray_work_;  // Null after any edit that changes something.
 };
 

@@ -17,7 +17,8 @@ constexpr int kSide = 4;
 static_assert(kSide * kSide == Packet::kRays);
 constexpr size_t kNoPixel = ~size_t{0};
 
-[[gnu::always_inline]] inline bool Senses(const RayScene& scene, rays::vec3 direction, const Hit& hit) {
+[[gnu::always_inline]] inline bool Senses(const RayScene& scene, rays::vec3 direction,
+                                          const Hit& hit) {
   const Surface& surface = scene.surface(hit.surface);
   return surface.sensed &&
          (surface.material.double_sided != 0 || dot(scene.FrontOf(hit), direction) <= 0) &&
@@ -76,7 +77,8 @@ Layers CastHits(const Snapshot& snapshot, const RayScene& scene, const View& vie
         if (hit.found() && !Senses(scene, block.packet.RayAt(i).direction, hit)) {
           Ray ray = block.packet.RayAt(i);
           ray.far = far;
-          hit = scene.Intersect(ray, [&](const Hit& other) { return Senses(scene, ray.direction, other); });
+          hit = scene.Intersect(
+              ray, [&](const Hit& other) { return Senses(scene, ray.direction, other); });
         }
         surfaces[pixel] = hit.surface + 1;
         triangles[pixel] = hit.found() ? hit.triangle : 0;
@@ -84,10 +86,9 @@ Layers CastHits(const Snapshot& snapshot, const RayScene& scene, const View& vie
         if (!hit.found()) continue;
         triangle.MoveTo(seen, hit.surface, hit.triangle);
         const auto& [origin, direction] = block.exact;
-        const auto depth = static_cast<float>(triangle.DepthAlong(
-            {origin[0][i], origin[1][i], origin[2][i]}, {direction[0][i], direction[1][i], direction[2][i]}));
-        // Unless the ray all but lies in the plane.
-        depths[pixel] = std::abs(depth - hit.t) < 0.1f * hit.t ? depth : hit.t;
+        depths[pixel] =
+            triangle.ExactDepth({origin[0][i], origin[1][i], origin[2][i]},
+                                {direction[0][i], direction[1][i], direction[2][i]}, hit.t);
       }
     };
   });
@@ -104,13 +105,15 @@ std::vector<uint32_t> CountUnhiddenPixels(const RayScene& scene, const View& vie
         if (block.pixels[i] == kNoPixel || ray.far < ray.near) continue;
         const auto first = static_cast<ptrdiff_t>(met.size());
         scene.Occluded(ray, [&](const Hit& hit) {
-          if (Senses(scene, ray.direction, hit)) met.push_back(scene.surface(hit.surface).instance - 1);
+          if (Senses(scene, ray.direction, hit))
+            met.push_back(scene.surface(hit.surface).instance - 1);
           return false;
         });
         std::sort(met.begin() + first, met.end());
         met.erase(std::unique(met.begin() + first, met.end()), met.end());
       }
-      for (const uint32_t object : met) std::atomic_ref(counts[object]).fetch_add(1, std::memory_order_relaxed);
+      for (const uint32_t object : met)
+        std::atomic_ref(counts[object]).fetch_add(1, std::memory_order_relaxed);
     };
   });
   return counts;

@@ -28,7 +28,8 @@ double MeanOf(const Image& light, const Function& function) {
   ParallelFor(rows.size(), [&](size_t y) {
     glm::dvec2 sum(0);
     for (const vec4& pixel : RowOf(light, y)) {
-      if (pixel.w > 0) sum += glm::dvec2(function(shading::Luminance(pixel) / pixel.w) * pixel.w, pixel.w);
+      if (pixel.w > 0)
+        sum += glm::dvec2(function(shading::Luminance(pixel) / pixel.w) * pixel.w, pixel.w);
     }
     rows[y] = sum;
   });
@@ -39,7 +40,8 @@ double MeanOf(const Image& light, const Function& function) {
 template <vec3 (*kToneMap)(vec3)>
 void DevelopRow(std::span<const vec4> row, float exposure, vec3 background, glm::u8vec4* pixels) {
   for (const vec4& light : row) {
-    const vec3 srgb = shading::OverBackground(kToneMap(shading::Exposed(light, exposure)), light.w, background);
+    const vec3 srgb =
+        shading::OverBackground(kToneMap(shading::Exposed(light, exposure)), light.w, background);
     *pixels++ = glm::u8vec4(srgb * 255.0f + 0.5f, 255);
   }
 }
@@ -49,7 +51,8 @@ void DevelopRow(std::span<const vec4> row, float exposure, vec3 background, glm:
 double Meter(const Image& light) {
   const auto floor = static_cast<float>(kDarkest * MeanOf(light, [](float x) { return x; }));
   if (!(floor > 1e-30f && floor < 1e30f)) return 1;
-  return kMiddleGrey / std::exp(MeanOf(light, [&](float x) { return std::log(std::max(x, floor)); }));
+  return kMiddleGrey /
+         std::exp(MeanOf(light, [&](float x) { return std::log(std::max(x, floor)); }));
 }
 
 Image WithNoise(const Image& light, const View& view, double exposure) {
@@ -72,8 +75,9 @@ Image WithNoise(const Image& light, const View& view, double exposure) {
 
 Image Develop(const Image& light, const Settings& settings, double exposure) {
   // By ToneMap.
-  constexpr std::array kRows{DevelopRow<shading::ToneMapNeutral>, DevelopRow<shading::ToneMapFilmic>,
-                             DevelopRow<shading::ToneMapAces>, DevelopRow<shading::ToneMapNone>};
+  constexpr std::array kRows{DevelopRow<shading::ToneMapNeutral>,
+                             DevelopRow<shading::ToneMapFilmic>, DevelopRow<shading::ToneMapAces>,
+                             DevelopRow<shading::ToneMapNone>};
   const Eigen::Vector3d& srgb = settings.background_srgb;
   const vec3 background = shading::LinearBackground(vec3(srgb.x(), srgb.y(), srgb.z()));
   Image color;

@@ -33,7 +33,8 @@ Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers
     if (view.outputs[output]) frame.outputs[output] = maker(arguments...);
   };
   make(kColor, [&] {
-    return layers[kColorLayer].pixels ? layers[kColorLayer] : Develop(light, settings, frame.exposure);
+    return layers[kColorLayer].pixels ? layers[kColorLayer]
+                                      : Develop(light, settings, frame.exposure);
   });
   make(kRadiance, [&] { return light; });
   make(kDepth, MakeDepth, hits);
@@ -44,8 +45,9 @@ Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers
   make(kFlow, MakeFlow, hits);
   make(kNames, ReportNames, hits);
   make(kObjects, [&] {
- const auto scene = RaySceneFor(snapshot, view.world_from_camera.translation());
- return ReportObjects(hits, CountUnhiddenPixels(*scene, view)); });
+    const auto scene = RaySceneFor(snapshot, view.world_from_camera.translation());
+    return ReportObjects(hits, CountUnhiddenPixels(*scene, view));
+  });
   make(kCameraReport, ReportCamera, view, frame.exposure);
   return frame;
 }

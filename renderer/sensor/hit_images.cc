@@ -51,8 +51,10 @@ Image MapPoints(const HitFrame& frame, const SeenSurfaces& seen, const Value& va
       const double depth = frame.layers[kDepthLayer].samples<float>()[i];
       triangle.MoveTo(seen, surface, index);
       const dvec3 direction(ray.direction.x(), ray.direction.y(), ray.direction.z());
-      const vec2 weights = triangle.WeightsAt(dvec3(ray.origin.x(), ray.origin.y(), 0) + depth * direction);
-      pixels[i] = value(SeenPoint{surface, {seen.surfaces[surface], index, weights}, triangle, direction, depth});
+      const vec2 weights =
+          triangle.WeightsAt(dvec3(ray.origin.x(), ray.origin.y(), 0) + depth * direction);
+      pixels[i] = value(
+          SeenPoint{surface, {seen.surfaces[surface], index, weights}, triangle, direction, depth});
     }
   });
   return image;
@@ -117,7 +119,8 @@ Image MakeAlbedo(const HitFrame& frame) {
     const double triangle_pixels =
         std::abs(dot(point.triangle.normal(), point.direction)) / 2 * density / spread;
     return vec3(point.on_mesh.BaseColor([&](const TextureUse& use, vec2 uv) {
-      return rays::ReadTextureOver(use, uv, point.on_mesh.UvArea(use) / static_cast<float>(triangle_pixels));
+      return rays::ReadTextureOver(use, uv,
+                                   point.on_mesh.UvArea(use) / static_cast<float>(triangle_pixels));
     }));
   });
 }

@@ -31,7 +31,8 @@ class Draws {
     }
     float count = 0;
     float term = std::exp(-mean);
-    for (float rest = Uniform() - term; rest > 0 && term > 1e-8f; rest -= term) term *= mean / ++count;
+    for (float rest = Uniform() - term; rest > 0 && term > 1e-8f; rest -= term)
+      term *= mean / ++count;
     return count;
   }
 
@@ -54,7 +55,8 @@ shading::vec3 NoisyLight(shading::vec3 exposed, const Noise& noise, uint64_t key
   Draws draws(key, 2 * pixel);
   const auto electrons = static_cast<float>(noise.shot_electrons);
   for (int i = 0; i < 3; ++i) {
-    if (electrons > 0) exposed[i] = draws.Poisson(std::min(exposed[i] * electrons, 1e30f)) / electrons;
+    if (electrons > 0)
+      exposed[i] = draws.Poisson(std::min(exposed[i] * electrons, 1e30f)) / electrons;
     if (noise.read > 0) exposed[i] += static_cast<float>(noise.read) * draws.Normal();
   }
   return exposed;
@@ -62,7 +64,8 @@ shading::vec3 NoisyLight(shading::vec3 exposed, const Noise& noise, uint64_t key
 
 float NoisyDepth(float depth, const Noise& noise, uint64_t key, size_t pixel) {
   const auto [a, b, c] = noise.depth;
-  return static_cast<float>(depth + (a + depth * (b + depth * c)) * Draws(key, 2 * pixel + 1).Normal());
+  return static_cast<float>(depth +
+                            (a + depth * (b + depth * c)) * Draws(key, 2 * pixel + 1).Normal());
 }
 
 }  // namespace farlight::sensor

@@ -15,10 +15,11 @@ struct RayWork {
 
 }  // namespace
 
-std::shared_ptr<const rays::RayScene> RaySceneFor(const Snapshot& snapshot, const Eigen::Vector3d& eye) {
+std::shared_ptr<const rays::RayScene> RaySceneFor(const Snapshot& snapshot,
+                                                  const Eigen::Vector3d& eye) {
   const Eigen::Vector3d origin = rays::RayScene::OriginFor(eye);
-  return snapshot.ray_work->Get<RayWork>().scenes.Get(Hash(origin), 1,
-                                                      [&] { return rays::RayScene(snapshot, origin); });
+  return snapshot.ray_work->Get<RayWork>().scenes.Get(
+      Hash(origin), 1, [&] { return rays::RayScene(snapshot, origin); });
 }
 
 Layers HitsFor(const Snapshot& snapshot, const View& view) {

@@ -9,7 +9,8 @@
 namespace farlight::sensor {
 
 /// With its origin near `eye`.
-std::shared_ptr<const rays::RayScene> RaySceneFor(const Snapshot& snapshot, const Eigen::Vector3d& eye);
+std::shared_ptr<const rays::RayScene> RaySceneFor(const Snapshot& snapshot,
+                                                  const Eigen::Vector3d& eye);
 
 /// As CastHits.
 Layers HitsFor(const Snapshot& snapshot, const View& view);

@@ -50,7 +50,8 @@ Json ListOf(const Eigen::Vector3d& v) { return {v.x(), v.y(), v.z()}; }
 
 Json RowsOf(const Eigen::Isometry3d& transform) {
   Json rows;
-  for (const auto row : transform.matrix().rowwise()) rows.push_back({row[0], row[1], row[2], row[3]});
+  for (const auto row : transform.matrix().rowwise())
+    rows.push_back({row[0], row[1], row[2], row[3]});
   return rows;
 }
 
@@ -76,17 +77,20 @@ std::string ReportObjects(const HitFrame& frame, std::span<const uint32_t> unhid
     const auto& [pixels, box] = tallies[i];
     const uint32_t alone = std::max(unhidden[i], pixels);
     if (alone == 0) continue;
-    const auto surfaces = std::span(contents.surfaces)
-                              .subspan(contents.objects[i].first_surface, contents.objects[i].surface_count);
-    const Eigen::Isometry3d& world_from_object = frame.snapshot.nodes[surfaces[0].node].world_from_node;
+    const auto surfaces =
+        std::span(contents.surfaces)
+            .subspan(contents.objects[i].first_surface, contents.objects[i].surface_count);
+    const Eigen::Isometry3d& world_from_object =
+        frame.snapshot.nodes[surfaces[0].node].world_from_node;
     const Eigen::AlignedBox3d bounds = BoundsOf(surfaces);
     objects[contents.links[surfaces[0].node].name] = {
         {"instance", i + 1},
         {"label", surfaces[0].label},
         {"pixels", pixels},
         {"visible_fraction", 1.0 * pixels / alone},
-        {"box", pixels == 0 ? Json()
-                            : Json{box.min().x(), box.min().y(), box.sizes().x() + 1, box.sizes().y() + 1}},
+        {"box", pixels == 0
+                    ? Json()
+                    : Json{box.min().x(), box.min().y(), box.sizes().x() + 1, box.sizes().y() + 1}},
         {"camera_from_object", RowsOf(frame.view.world_from_camera.inverse() * world_from_object)},
         {"world_from_object", RowsOf(world_from_object)},
         {"box_3d_center", ListOf(bounds.center())},

@@ -47,8 +47,10 @@ class SeenTriangle {
   /// Twice as long as the triangle's area.
   const dvec3& normal() const { return normal_; }
 
-  double DepthAlong(dvec3 origin, dvec3 direction) const {
-    return dot(normal_, first_ - origin) / dot(normal_, direction);
+  /// Where a ray meets its plane; or `rough`, if the ray all but lies in it.
+  float ExactDepth(dvec3 origin, dvec3 direction, float rough) const {
+    const auto depth = static_cast<float>(dot(normal_, first_ - origin) / dot(normal_, direction));
+    return std::abs(depth - rough) < 0.1f * rough ? depth : rough;
   }
 
   /// Of the second and third corners.

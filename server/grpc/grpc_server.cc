@@ -97,9 +97,12 @@ class Service final : public v1::RenderService::Service {
                                                 {1e-3, 86400, "seconds, above 0 and up to 86400"})
                                  : backend_.default_lease.count();
       backend_.sessions.CheckRoom();
-      const wire::LoadedEdit scene = wire::LoadScene(request->scene(), backend_.assets, request->record());
+      const wire::LoadedEdit scene =
+          wire::LoadScene(request->scene(), backend_.assets, request->record());
       if (!wire::Report(scene, *response)) return;
-      const auto session = std::make_shared<Session>(backend_.workers.Assign(), request->record() ? std::make_unique<Recording>(backend_.recording_folder) : nullptr);
+      const auto session = std::make_shared<Session>(
+          backend_.workers.Assign(),
+          request->record() ? std::make_unique<Recording>(backend_.recording_folder) : nullptr);
       session->Update(scene.script, scene.entry);
       if (context->IsCancelled()) return;  // No one would learn its id.
       for (const std::string& name : session->CameraNames()) response->add_cameras(name);
@@ -137,8 +140,10 @@ class Service final : public v1::RenderService::Service {
                 v1::UpdateResponse* response) override {
     return Guarded([&] {
       const auto session = backend_.sessions.Pin(request->session());
-      const wire::LoadedEdit edit = wire::LoadEdit(*request, backend_.assets, session->recording() != nullptr);
-      if (wire::Report(edit, *response)) response->set_scene_version(session->Update(edit.script, edit.entry));
+      const wire::LoadedEdit edit =
+          wire::LoadEdit(*request, backend_.assets, session->recording() != nullptr);
+      if (wire::Report(edit, *response))
+        response->set_scene_version(session->Update(edit.script, edit.entry));
     });
   }
 

@@ -44,12 +44,14 @@ void StartStep(const Backend& backend, Session& session, const v1::StepRequest& 
   if (!std::isfinite(request.time()))
     Reject("time: expected a finite number, but found {}", request.time());
   const std::vector<ViewRequest> views = wire::ReadViews(request);
-  const wire::LoadedEdit edit = wire::LoadEdit(request, backend.assets, session.recording() != nullptr);
+  const wire::LoadedEdit edit =
+      wire::LoadEdit(request, backend.assets, session.recording() != nullptr);
   if (!wire::Report(edit, answer.rendering)) return;
   if (request.no_frames()) {
     answer.rendering.set_scene_version(session.Update(edit.script, edit.entry));
   } else {
-    answer.job.emplace(backend.workers[session.device()], session.Step(edit.script, views, request.time(), edit.entry));
+    answer.job.emplace(backend.workers[session.device()],
+                       session.Step(edit.script, views, request.time(), edit.entry));
   }
 }
 

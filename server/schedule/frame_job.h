@@ -34,6 +34,7 @@ class FrameJob {
 
  private:
   Shoot shoot_;
+  bool vast_ = false;
   std::vector<size_t> drawn_shots_;  // Those that the device has a part in.
   std::vector<size_t> cast_shots_;   // Those whose hits come from rays.
   std::future<DrawnFrames> drawn_;

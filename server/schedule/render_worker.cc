@@ -8,7 +8,8 @@ namespace farlight {
 
 using namespace std::chrono_literals;
 
-RenderWorker::RenderWorker(DeviceInfo device, const EngineFactory& factory) : device_(std::move(device)) {
+RenderWorker::RenderWorker(DeviceInfo device, const EngineFactory& factory)
+    : device_(std::move(device)) {
   std::promise<void> started;
   std::future<void> ready = started.get_future();
   thread_ = std::jthread([&, started = std::move(started)](const std::stop_token& stop) mutable {

@@ -25,8 +25,9 @@ class WorkerPool {
   /// The index of the worker with the fewest sessions. It counts as one more while it is held.
   std::shared_ptr<const size_t> Assign() {
     const std::scoped_lock lock(mutex_);
-    return *std::min_element(seats_.begin(), seats_.end(),
-                             [](const auto& a, const auto& b) { return a.use_count() < b.use_count(); });
+    return *std::min_element(seats_.begin(), seats_.end(), [](const auto& a, const auto& b) {
+      return a.use_count() < b.use_count();
+    });
   }
 
  private:

@@ -12,7 +12,8 @@ namespace farlight {
 /// What one edit or step adds to a recording.
 struct RecordEntry {
   std::string json;  ///< The scene, if it is the first; else a line of the steps file.
-  std::map<std::string, std::filesystem::path> assets;  ///< Uploads, by their path in the recording.
+  std::map<std::string, std::filesystem::path>
+      assets;  ///< Uploads, by their path in the recording.
 };
 
 /// A session's scene and steps, as files that `farlight render` reads. Thread-safe.

@@ -27,7 +27,8 @@ uint64_t Session::Update(const EditScript& script, const RecordEntry& entry) {
   return scene_.version();
 }
 
-Shoot Session::Step(const EditScript& script, const std::vector<ViewRequest>& views, double time, const RecordEntry& entry) {
+Shoot Session::Step(const EditScript& script, const std::vector<ViewRequest>& views, double time,
+                    const RecordEntry& entry) {
   const std::scoped_lock lock(mutex_);
   Scene::Edit edit = Stage(scene_, script);
   std::vector<Shot> shots = PlanShots(edit, views, time);

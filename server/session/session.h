@@ -22,7 +22,8 @@ using EditScript = std::function<void(Scene::Edit&)>;
 class Session {
  public:
   /// `device` says which worker draws it. `recording` may be null.
-  explicit Session(std::shared_ptr<const size_t> device = {}, std::unique_ptr<Recording> recording = {})
+  explicit Session(std::shared_ptr<const size_t> device = {},
+                   std::unique_ptr<Recording> recording = {})
       : device_(std::move(device)), recording_(std::move(recording)) {}
 
   size_t device() const { return *device_; }

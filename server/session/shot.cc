@@ -10,13 +10,15 @@
 namespace farlight {
 namespace {
 
-FlowTarget PlanFlow(Scene::Edit scene, const std::string& name, Node camera, const ViewRequest& request) {
+FlowTarget PlanFlow(Scene::Edit scene, const std::string& name, Node camera,
+                    const ViewRequest& request) {
   for (const auto& [moved, pose] : request.flow_poses) scene.Move(moved, pose);
   if (request.flow_poses.contains(name)) camera = scene.Get(name);
   return {request.flow_poses, scene.WorldFrom(camera)};
 }
 
-Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest& request, double time) {
+Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest& request,
+          double time) {
   Node node = scene.Get(camera);
   Shot shot{camera, {.settings = scene.settings()}, request.encodings};
   if (request.adjust) request.adjust(node, shot.view.settings);
@@ -25,13 +27,15 @@ Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest
   for (const Encoding& encoding : request.encodings) shot.view.outputs.set(encoding.output);
   if (shot.view.outputs[kFlow])
     shot.view.flow = At("flow_poses", [&] { return PlanFlow(scene, camera, node, request); });
-  shot.view.noise_key = HashBytes(camera.data(), camera.size(), Hash(shot.view.settings.seed, time + 0.0));
+  shot.view.noise_key =
+      HashBytes(camera.data(), camera.size(), Hash(shot.view.settings.seed, time + 0.0));
   return shot;
 }
 
 }  // namespace
 
-std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequest>& requests, double time) {
+std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequest>& requests,
+                            double time) {
   const std::vector<std::string> cameras = scene.CameraNames();
   if (cameras.empty()) Reject("the scene has no camera");
   std::vector<Shot> shots;

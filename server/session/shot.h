@@ -36,6 +36,7 @@ struct Shoot {
 
 /// Resolves requests against the scene as an edit would leave it. Throws Error on an unknown
 /// camera or too many pixels.
-std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequest>& requests, double time);
+std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequest>& requests,
+                            double time);
 
 }  // namespace farlight

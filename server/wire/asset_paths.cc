@@ -50,8 +50,9 @@ void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::
 bool NamesFiles(const v1::Scene& scene) {
   AssetRequests requests;
   ListAssets(scene, "", "", requests);
-  return !requests.empty() || std::any_of(scene.cameras().begin(), scene.cameras().end(),
-                                          [](const v1::Camera& camera) { return camera.has_calibration(); });
+  return !requests.empty() ||
+         std::any_of(scene.cameras().begin(), scene.cameras().end(),
+                     [](const v1::Camera& camera) { return camera.has_calibration(); });
 }
 
 void ReadCalibrationFiles(const v1::Scene& scene, const std::string& prefix, const BlobStore& blobs,

@@ -28,7 +28,9 @@ struct SceneAssets {
   Assets assets;
   std::map<std::string, std::string> texts;  ///< Of calibration files.
 
-  const std::string& Text(const std::string& path) const { return texts.at(JoinPath(referrer, path)); }
+  const std::string& Text(const std::string& path) const {
+    return texts.at(JoinPath(referrer, path));
+  }
 
   /// @pre ListAssets listed it.
   template <typename T>

@@ -21,7 +21,8 @@ Intrinsics ReadIntrinsics(const v1::Intrinsics& k) {
   return Checked({k.fx(), k.fy(), k.cx(), k.cy()});
 }
 
-void SetDistortion(std::string_view field, bool fisheye, std::vector<double> numbers, Camera& camera) {
+void SetDistortion(std::string_view field, bool fisheye, std::vector<double> numbers,
+                   Camera& camera) {
   const size_t count = numbers.size();
   if (fisheye ? count != 4 : count != 0 && count != 4 && count != 5 && count != 8 && count != 12)
     Reject("{}: expected {} numbers, but found {}", field, fisheye ? "4" : "4, 5, 8 or 12", count);
@@ -41,29 +42,37 @@ std::optional<Extent> Calibrate(std::string_view text, const v1::Camera& message
 }
 
 // Returns the size that the camera's intrinsics are for, unless that is the one that it will have.
-std::optional<Extent> ApplyLens(const v1::Camera& message, const SceneAssets& assets, Camera& camera) {
+std::optional<Extent> ApplyLens(const v1::Camera& message, const SceneAssets& assets,
+                                Camera& camera) {
   const bool pinhole = message.has_fov_y_deg() || message.has_intrinsics();
-  if (pinhole && camera.projection != Projection::kFisheye) camera.projection = Projection::kPinhole;
+  if (pinhole && camera.projection != Projection::kFisheye)
+    camera.projection = Projection::kPinhole;
   if (message.lens_case() != v1::Camera::LENS_NOT_SET) camera.calibration.reset();
   switch (message.lens_case()) {
     case v1::Camera::kFovYDeg:
-      camera.fov_y_rad = Radians(Number("fov_y_deg", message.fov_y_deg(), {1e-6, 360, "an angle between 0 and 180, or up to 360 for a fisheye"}));
+      camera.fov_y_rad =
+          Radians(Number("fov_y_deg", message.fov_y_deg(),
+                         {1e-6, 360, "an angle between 0 and 180, or up to 360 for a fisheye"}));
       return std::nullopt;
     case v1::Camera::kIntrinsics:
-      camera.calibration = Within("intrinsics", [&] { return ReadIntrinsics(message.intrinsics()); });
+      camera.calibration =
+          Within("intrinsics", [&] { return ReadIntrinsics(message.intrinsics()); });
       return std::nullopt;
     case v1::Camera::kOrthographic:
-      camera.orthographic_height = Number("orthographic.height", message.orthographic().height(), kPositive);
+      camera.orthographic_height =
+          Number("orthographic.height", message.orthographic().height(), kPositive);
       [[fallthrough]];
     case v1::Camera::kPanorama:
-      camera.projection = message.has_panorama() ? Projection::kPanorama : Projection::kOrthographic;
+      camera.projection =
+          message.has_panorama() ? Projection::kPanorama : Projection::kOrthographic;
       camera.distortion.clear();
       return std::nullopt;
     case v1::Camera::kCalibration:
       return At("calibration " + Quoted(message.calibration()),
                 [&] { return Calibrate(assets.Text(message.calibration()), message, camera); });
     case v1::Camera::kCalibrationText:
-      return At("calibration_text", [&] { return Calibrate(message.calibration_text(), message, camera); });
+      return At("calibration_text",
+                [&] { return Calibrate(message.calibration_text(), message, camera); });
     default:
       return camera.size;
   }
@@ -72,13 +81,16 @@ std::optional<Extent> ApplyLens(const v1::Camera& message, const SceneAssets& as
 void ApplyDistortion(const v1::Camera& message, Camera& camera) {
   const v1::Distortion& given = message.distortion();
   const bool fisheye = !given.fisheye().empty();
-  if (fisheye && !given.opencv().empty()) Reject("distortion: give 'opencv' or 'fisheye', not both");
+  if (fisheye && !given.opencv().empty())
+    Reject("distortion: give 'opencv' or 'fisheye', not both");
   if (message.has_calibration() || message.has_calibration_text())
     Reject("distortion: the calibration gives it already");
   if (camera.projection == Projection::kOrthographic || camera.projection == Projection::kPanorama)
-    Reject("distortion: it needs 'fov_y_deg' or 'intrinsics', but the camera is {}", NameOf(camera.projection));
+    Reject("distortion: it needs 'fov_y_deg' or 'intrinsics', but the camera is {}",
+           NameOf(camera.projection));
   const auto& numbers = fisheye ? given.fisheye() : given.opencv();
-  SetDistortion(fisheye ? "distortion.fisheye" : "distortion.opencv", fisheye, {numbers.begin(), numbers.end()}, camera);
+  SetDistortion(fisheye ? "distortion.fisheye" : "distortion.opencv", fisheye,
+                {numbers.begin(), numbers.end()}, camera);
 }
 
 void CheckAngle(const Camera& camera) {
@@ -87,7 +99,8 @@ void CheckAngle(const Camera& camera) {
   if (camera.projection == Projection::kPinhole)
     Number("fov_y_deg", degrees, {0, 180 - 1e-3, "an angle between 0 and 180"});
   const double half = camera.fov_y_rad / 2 * (1 - 1e-9);
-  if (camera.projection == Projection::kFisheye && !Lens(camera).Project({0, std::sin(half), std::cos(half)}))
+  if (camera.projection == Projection::kFisheye &&
+      !Lens(camera).Project({0, std::sin(half), std::cos(half)}))
     Reject("fov_y_deg: the fisheye's distortion folds back before it spans {:g} degrees", degrees);
 }
 
@@ -132,7 +145,8 @@ void Apply(const v1::Camera& message, const SceneAssets& assets, Camera& camera)
   if (message.has_distortion()) ApplyDistortion(message, camera);
   CheckAngle(camera);
   ApplyDepths(message, camera);
-  if (message.has_noise()) camera.noise = Within("noise", [&] { return ReadNoise(message.noise()); });
+  if (message.has_noise())
+    camera.noise = Within("noise", [&] { return ReadNoise(message.noise()); });
 }
 
 }  // namespace farlight::wire

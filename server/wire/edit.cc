@@ -4,9 +4,9 @@
 #include "server/wire/camera.h"
 #include "server/wire/fields.h"
 #include "server/wire/geometry.h"
-#include "server/wire/recorder.h"
 #include "server/wire/json_reader.h"
 #include "server/wire/pose.h"
+#include "server/wire/recorder.h"
 #include "server/wire/things.h"
 
 namespace farlight::wire {
@@ -124,8 +124,9 @@ std::shared_ptr<const Message> Parsed(std::string_view json) {
 }
 
 // Each scene comes with the start of its places. Returns nothing if the offer lacks files.
-std::optional<SceneAssets> LoadFiles(std::initializer_list<std::pair<const v1::Scene*, std::string>> scenes,
-                                     const std::string& referrer, FileOffer& offer, AssetStore& store) {
+std::optional<SceneAssets> LoadFiles(
+    std::initializer_list<std::pair<const v1::Scene*, std::string>> scenes,
+    const std::string& referrer, FileOffer& offer, AssetStore& store) {
   SceneAssets loaded{referrer};
   AssetRequests requests;
   for (const auto& [scene, prefix] : scenes) {
@@ -138,7 +139,8 @@ std::optional<SceneAssets> LoadFiles(std::initializer_list<std::pair<const v1::S
   return loaded;
 }
 
-std::shared_ptr<const v1::Scene> ReadScene(const v1::SceneSource& source, FileOffer& offer, const BlobStore& blobs) {
+std::shared_ptr<const v1::Scene> ReadScene(const v1::SceneSource& source, FileOffer& offer,
+                                           const BlobStore& blobs) {
   if (!source.has_path())
     return source.has_json() ? Parsed<v1::Scene>(source.json()) : Borrowed(source.scene());
   if (IsModelFile(source.path()))
@@ -149,13 +151,16 @@ std::shared_ptr<const v1::Scene> ReadScene(const v1::SceneSource& source, FileOf
 
 // The edit is recorded if there is a `line` to hold it.
 template <typename Request>
-LoadedEdit LoadEditOf(const Request& request, AssetStore& store, const std::optional<v1::StepLine>& line) {
+LoadedEdit LoadEditOf(const Request& request, AssetStore& store,
+                      const std::optional<v1::StepLine>& line) {
   const auto message =
       request.has_edit_json() ? Parsed<v1::Edit>(request.edit_json()) : Borrowed(request.edit());
   FileOffer offer = ReadOffer(request.files(), store);
-  const auto files = LoadFiles({{&message->add(), "add."}, {&message->change(), "change."}}, "", offer, store);
+  const auto files =
+      LoadFiles({{&message->add(), "add."}, {&message->change(), "change."}}, "", offer, store);
   if (!files) return Needing(offer);
-  return {std::nullopt, [message, files = *files](Scene::Edit& edit) { ApplyEdit(*message, files, edit); },
+  return {std::nullopt,
+          [message, files = *files](Scene::Edit& edit) { ApplyEdit(*message, files, edit); },
           WarningsOf(files->assets),
           line ? RecordStep(*line, *message, {store.blobs(), offer, *files}) : RecordEntry()};
 }
@@ -167,7 +172,8 @@ LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store, bool reco
   const std::string title = source.has_path() ? Printable(source.path(), 300) : "the scene";
   return At(title, [&]() -> LoadedEdit {
     const std::shared_ptr<const v1::Scene> scene = ReadScene(source, offer, store.blobs());
-    const auto files = scene ? LoadFiles({{scene.get(), ""}}, source.path(), offer, store) : std::nullopt;
+    const auto files =
+        scene ? LoadFiles({{scene.get(), ""}}, source.path(), offer, store) : std::nullopt;
     if (!files) return Needing(offer);
     const auto script = [scene, title, files = *files](Scene::Edit& edit) {
       At(title, [&] {

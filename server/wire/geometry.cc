@@ -82,10 +82,12 @@ std::shared_ptr<const Model> ReadVertices(const v1::Vertices& message, const Mod
   const auto read = [&](std::string_view field, const auto& values, bool required) {
     const std::span<const float> numbers(values.data(), values.size());
     if (numbers.size() != 3 * count && (required || !numbers.empty()))
-      Reject("{}: expected {} numbers for {} vertices, but found {}", field, 3 * count, count, numbers.size());
+      Reject("{}: expected {} numbers for {} vertices, but found {}", field, 3 * count, count,
+             numbers.size());
     return numbers;
   };
-  return Deformed(model, read("positions", message.positions(), true), read("normals", message.normals(), false));
+  return Deformed(model, read("positions", message.positions(), true),
+                  read("normals", message.normals(), false));
 }
 
 }  // namespace farlight::wire

@@ -44,7 +44,9 @@ struct Place {
 std::pair<size_t, size_t> RowLengths(const FieldDescriptor& field) {
   const std::string& name = field.name();
   if (name == "matrix") return {4, 4};
-  if (field.containing_type() != v1::Mesh::descriptor() && field.containing_type() != v1::Vertices::descriptor()) return {0, 0};
+  if (field.containing_type() != v1::Mesh::descriptor() &&
+      field.containing_type() != v1::Vertices::descriptor())
+    return {0, 0};
   if (name == "uvs") return {2, 2};
   return {3, name == "colors" ? 4 : 3};
 }

@@ -51,7 +51,8 @@ Json FromMessage(const Message& message) {
     for (int i = 0; field->is_repeated() && i < reflection.FieldSize(message, field); ++i) {
       Json item = FromValue(message, field, i);
       if (field->is_map()) {
-        value[item.value("key", "")] = item.contains("value") ? std::move(item["value"]) : Json::object();
+        value[item.value("key", "")] =
+            item.contains("value") ? std::move(item["value"]) : Json::object();
       } else {
         value.push_back(std::move(item));
       }

@@ -83,7 +83,8 @@ Eigen::Isometry3d ReadPose(const v1::Pose& pose) {
   return transform;
 }
 
-NamedPoses ReadPoses(const google::protobuf::Map<std::string, v1::Pose>& poses, std::string_view field) {
+NamedPoses ReadPoses(const google::protobuf::Map<std::string, v1::Pose>& poses,
+                     std::string_view field) {
   NamedPoses result;
   result.reserve(poses.size());
   for (const auto& [name, pose] : poses) {

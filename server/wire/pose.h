@@ -13,7 +13,8 @@ namespace farlight::wire {
 Eigen::Isometry3d ReadPose(const v1::Pose& pose);
 
 using NamedPoses = std::vector<std::pair<std::string, Eigen::Isometry3d>>;
-NamedPoses ReadPoses(const google::protobuf::Map<std::string, v1::Pose>& poses, std::string_view field = "poses");
+NamedPoses ReadPoses(const google::protobuf::Map<std::string, v1::Pose>& poses,
+                     std::string_view field = "poses");
 
 void WritePose(const Eigen::Isometry3d& transform, v1::Pose& pose);
 

@@ -8,17 +8,20 @@ namespace {
 namespace fs = std::filesystem;
 
 // Lays out an asset and its side files in a folder of their own. Returns the asset's new path.
-std::string Keep(AssetKind kind, const std::string& given, const OfferedFiles& files, RecordEntry& entry) {
+std::string Keep(AssetKind kind, const std::string& given, const OfferedFiles& files,
+                 RecordEntry& entry) {
   const std::string path = JoinPath(files.assets.referrer, given);
   const std::string digest = files.offer.Find(path).value_or("");
   std::map<fs::path, std::string> digests{{fs::path(path).filename(), digest}};
   std::string identity = path + digest;
   fs::path depth;  // Keeps what ".." reaches inside the folder.
-  for (const Reference& side : ListReferences(kind, MappedFile(files.blobs.PathOf(digest)).bytes())) {
+  for (const Reference& side :
+       ListReferences(kind, MappedFile(files.blobs.PathOf(digest)).bytes())) {
     const fs::path relative = fs::path(side.path).lexically_normal();
     if (relative.is_absolute()) continue;
     identity += digests[relative] = files.offer.Find(JoinPath(path, side.path)).value_or("");
-    while (std::distance(depth.begin(), depth.end()) < std::count(relative.begin(), relative.end(), ".."))
+    while (std::distance(depth.begin(), depth.end()) <
+           std::count(relative.begin(), relative.end(), ".."))
       depth /= "_";
   }
   const fs::path folder = fs::path("assets") / DigestOf(identity).substr(0, 16) / depth;
@@ -38,15 +41,19 @@ void Relocate(v1::Scene& scene, const OfferedFiles& files, RecordEntry& entry) {
     if (object.has_model()) keep(AssetKind::kModel, *object.mutable_model());
     const auto paths = TexturePaths(object.material());
     // By TextureSlot.
-    constexpr std::array kFields{&v1::Material::mutable_base_color_texture, &v1::Material::mutable_metallic_roughness_texture,
-        &v1::Material::mutable_normal_texture, &v1::Material::mutable_occlusion_texture, &v1::Material::mutable_emissive_texture};
+    constexpr std::array kFields{
+        &v1::Material::mutable_base_color_texture,
+        &v1::Material::mutable_metallic_roughness_texture, &v1::Material::mutable_normal_texture,
+        &v1::Material::mutable_occlusion_texture, &v1::Material::mutable_emissive_texture};
     for (int slot = 0; slot < kTextureSlots; ++slot) {
       if (paths[slot]) keep(KindOfTexture(slot), *(object.mutable_material()->*kFields[slot])());
     }
   }
-  if (scene.environment().has_map()) keep(AssetKind::kEnvironment, *scene.mutable_environment()->mutable_map());
+  if (scene.environment().has_map())
+    keep(AssetKind::kEnvironment, *scene.mutable_environment()->mutable_map());
   for (v1::Camera& camera : *scene.mutable_cameras()) {
-    if (camera.has_calibration()) camera.set_calibration_text(files.assets.Text(camera.calibration()));
+    if (camera.has_calibration())
+      camera.set_calibration_text(files.assets.Text(camera.calibration()));
   }
 }
 

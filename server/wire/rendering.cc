@@ -26,7 +26,8 @@ void WriteFrame(EncodedFrame& encoded, v1::Frame& frame) {
   frame.set_depth_is_distance(lens.depth_is_distance());
   for (const double number : camera.distortion) {
     v1::Distortion& distortion = *frame.mutable_distortion();
-    camera.projection == Projection::kFisheye ? distortion.add_fisheye(number) : distortion.add_opencv(number);
+    camera.projection == Projection::kFisheye ? distortion.add_fisheye(number)
+                                              : distortion.add_opencv(number);
   }
   const Intrinsics& k = lens.intrinsics();
   frame.mutable_intrinsics()->set_fx(k.fx);

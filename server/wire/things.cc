@@ -62,7 +62,8 @@ void ApplyMetering(const v1::Settings& message, Settings& settings) {
   const double aperture = Number("camera_exposure.aperture", camera.aperture(), kPositive);
   const double shutter = Number("camera_exposure.shutter_s", camera.shutter_s(), kPositive);
   const double iso = Number("camera_exposure.iso", camera.iso(), kPositive);
-  settings.metered = FromEv100(Number("camera_exposure", std::log2(aperture * aperture / shutter * 100 / iso), stops));
+  settings.metered = FromEv100(
+      Number("camera_exposure", std::log2(aperture * aperture / shutter * 100 / iso), stops));
 }
 
 }  // namespace

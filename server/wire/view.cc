@@ -22,7 +22,8 @@ std::vector<Encoding> ReadEncodings(const v1::View& view) {
     encodings.push_back(encoding);
   }
   const auto has = [&](Output output) {
-    return std::any_of(encodings.begin(), encodings.end(), [&](const Encoding& each) { return each.output == output; });
+    return std::any_of(encodings.begin(), encodings.end(),
+                       [&](const Encoding& each) { return each.output == output; });
   };
   if (has(kInstance) && !has(kNames)) encodings.push_back({kNames, FileFormat::kJson});
   if (view.has_jpeg_quality()) {

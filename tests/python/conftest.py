@@ -10,6 +10,7 @@ import farlight
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("FARLIGHT_PROGRAM", ROOT / "build" / "farlight")
 DEMO = ROOT / "examples" / "demo"
+K0 = {"fx": 500, "fy": 500, "cx": 319.5, "cy": 239.5}
 
 
 def wall_scene():
@@ -66,3 +67,8 @@ def client(address):
 @pytest.fixture
 def session(client):
     return client.open(wall_scene())
+
+
+@pytest.fixture(params=["raster"])
+def engine(request):
+    return request.param

@@ -57,24 +57,55 @@ TEST(Repeatable, SessionsDoNotTouchOneAnother) {
   EXPECT_EQ(Draw(reopened).Bytes(), expected);
 }
 
-TEST(Repeatable, SessionsSideBySideMatchTheirSerialFrames) {
+// Each session takes its steps in turns of a hundred, and each turn is on a new thread.
+TEST(Repeatable, SixteenSessionsSideBySideMatchTheirSerialFrames) {
+  constexpr int kSessions = 16;
+  constexpr int kSteps = 1000;
+  constexpr int kPlaces = 37;
   Random random(13);
-  const v1::Scene scene = Room(Clutter(random));
-  const auto run = [&](int seed) {
-    Random own(seed);
-    client::Session session = TheClient().Open(scene);
-    std::string frames;
-    for (int step = 0; step < 6; ++step)
-      frames +=
-          Draw(session, J("{'poses': {'thing0': {'position': $}}}", own.Point(-1, 1))).Bytes();
-    return frames;
-  };
-  std::vector<std::string> together(8);
-  {
-    std::vector<std::jthread> threads(together.size());
-    for (int i = 0; i < 8; ++i) threads[i] = std::jthread([&, i] { together[i] = run(i); });
+  v1::Scene scene = Room(Clutter(random));
+  scene.mutable_cameras(0)->set_width(24);
+  scene.mutable_cameras(0)->set_height(18);
+  scene.mutable_lights()->DeleteSubrange(1, 2);
+  scene.mutable_objects()->DeleteSubrange(3, 7);
+  std::vector<v1::StepRequest> steps;
+  std::vector<std::string> serial;
+  client::Session alone = TheClient().Open(scene);
+  for (int i = 0; i < kPlaces; ++i) {
+    steps.push_back(StepOf(J("{'poses': {'thing0': {'position': $}}}", random.Point(0, 1).eval())));
+    serial.push_back(Picture(alone.Step(steps.back())).Bytes());
   }
-  for (int i = 0; i < 8; ++i) EXPECT_EQ(together[i], run(i));
+  ASSERT_EQ(std::set(serial.begin(), serial.end()).size(), kPlaces);
+
+  std::vector<client::Session> sessions;
+  sessions.reserve(kSessions);
+  for (int i = 0; i < kSessions; ++i) sessions.push_back(TheClient().Open(scene));
+  for (int first = 0; first < kSteps; first += 100) {
+    std::vector<std::jthread> threads(kSessions);
+    for (int i = 0; i < kSessions; ++i) {
+      threads[i] = std::jthread([&, i] {
+        for (int step = first; step < first + 100; ++step) {
+          const int place = (step * (i + 1)) % kPlaces;
+          ASSERT_EQ(Picture(sessions[i].Step(steps[place])).Bytes(), serial[place]);
+        }
+      });
+    }
+  }
+}
+
+TEST(Repeatable, MovingThirtyBodiesTakesUnderFourKilobytes) {
+  Random random(20);
+  v1::StepRequest step = StepOf();
+  step.set_session(std::string(32, 'a'));
+  for (int i = 0; i < 30; ++i) {
+    const Vector3d axis = random.Direction();
+    step.mutable_edit()->MergeFrom(
+        EditOf(J("{'poses': {'robot/left_arm/link_$': {'position': $, 'quaternion': {'w': 0.3, "
+                 "'x': $, 'y': $, 'z': $}}}}",
+                 i, random.Point(-1, 1), axis.x(), axis.y(), axis.z())));
+  }
+  EXPECT_EQ(step.edit().poses_size(), 30);
+  EXPECT_LT(step.ByteSizeLong(), 4000);
 }
 
 }  // namespace

@@ -82,8 +82,7 @@ TEST(RasterEngine, ACacheNeverChangesAFrame) {
     engine->DropCaches();
     const Layers cold = DrawOn(*engine, at_rest, history[i].view);
     for (int layer = 0; layer < kLayerCount; ++layer) {
-      ASSERT_TRUE(BytesOf(cold[layer]) == warm[i][layer])
-          << "step " << i << ", layer " << layer;
+      ASSERT_TRUE(BytesOf(cold[layer]) == warm[i][layer]) << "step " << i << ", layer " << layer;
     }
   }
 }

@@ -84,7 +84,11 @@ class Client:
     def info(self) -> ServerInfo:
         info = self._connection.call("GetServerInfo", pb.GetServerInfoRequest(), pb.ServerInfo)
         return ServerInfo(
-            info.version, info.renderer, info.gpu, info.open_sessions, info.peak_memory_bytes,
+            info.version,
+            info.renderer,
+            info.gpu,
+            info.open_sessions,
+            info.peak_memory_bytes,
             [Device(d.index, d.uuid, d.renderer, d.gpu, d.sessions) for d in info.devices],
         )
 

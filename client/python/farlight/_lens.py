@@ -46,7 +46,9 @@ def _undistort(seen: Places, fisheye: bool, coefficients: tuple[float, ...]) -> 
     radii = np.linspace(0, np.pi, 2048) if fisheye else np.tan(np.linspace(0, 1.567, 2048))
     reached = (distort(radii + 0j) - distort(0j - radii)).real / 2
     rising = np.logical_and.accumulate(np.diff(reached, prepend=-1) > 0)
-    ideal: Places = np.exp(1j * np.angle(seen)) * np.interp(abs(seen), reached[rising], radii[rising])
+    ideal: Places = np.exp(1j * np.angle(seen)) * np.interp(
+        abs(seen), reached[rising], radii[rising]
+    )
     for _ in range(6):
         at = distort(ideal)
         along_x, along_y, miss = distort(ideal + 1e-7) - at, distort(ideal + 1e-7j) - at, seen - at

@@ -30,7 +30,13 @@ class Session:
     directory. An edit applies whole or, if it raises, not at all.
     """
 
-    def __init__(self, connection: Connection, session: str, open_sessions: "set[Session]", recording: Path | None = None) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        session: str,
+        open_sessions: "set[Session]",
+        recording: Path | None = None,
+    ) -> None:
         self.id = session
         self._recording = recording
         self._connection = connection
@@ -67,7 +73,11 @@ class Session:
     def _exchange(self, request: pb.StepRequest) -> Frames:
         return Frames(
             with_files(
-                self._connection, request.files, Path(), lambda: self._steps.exchange(request), stacklevel=4
+                self._connection,
+                request.files,
+                Path(),
+                lambda: self._steps.exchange(request),
+                stacklevel=4,
             )
         )
 
