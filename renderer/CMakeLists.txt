@@ -23,6 +23,15 @@ farlight_library(gl gl PUBLIC farlight_core farlight_glad PRIVATE spdlog::spdlog
 farlight_library(raster raster PUBLIC farlight_scene farlight_gl)
 farlight_library(rays rays PUBLIC farlight_scene PRIVATE embree TBB::tbb)
 farlight_library(sensor sensor PUBLIC farlight_rays)
+farlight_library(trace trace PUBLIC farlight_sensor PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
+
+# Optional, and loaded at run time. `./dev denoiser` puts it in the build folder.
+find_path(OIDN_INCLUDE_DIR OpenImageDenoise/oidn.h HINTS ${PROJECT_BINARY_DIR}/denoiser/include)
+find_library(OIDN_LIBRARY libOpenImageDenoise.so.2 HINTS ${PROJECT_BINARY_DIR}/denoiser/lib)
+if(OIDN_INCLUDE_DIR AND OIDN_LIBRARY)
+  target_include_directories(farlight_trace SYSTEM PRIVATE ${OIDN_INCLUDE_DIR})
+  set_property(SOURCE trace/denoiser.cc PROPERTY COMPILE_DEFINITIONS FARLIGHT_OIDN_LIBRARY="${OIDN_LIBRARY}")
+endif()
 
 farlight_generate(farlight_import digest_sources.cmake renderer/import/source_digest.h
   import/* scene/m*.h scene/tex*.h shading/*.h)

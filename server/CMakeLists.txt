@@ -1,6 +1,6 @@
 farlight_library(assets assets PUBLIC farlight_import PRIVATE spdlog::spdlog)
 farlight_library(session session PUBLIC farlight_scene farlight_codec PRIVATE spdlog::spdlog)
-farlight_library(schedule schedule PUBLIC farlight_session PRIVATE farlight_sensor)
+farlight_library(schedule schedule PUBLIC farlight_session farlight_trace)
 farlight_library(wire wire PUBLIC farlight_proto farlight_assets farlight_schedule)
 farlight_library(grpc grpc
   PUBLIC farlight_wire

@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS */*.cc)
 add_executable(farlight_tests ${sources})
 target_link_libraries(farlight_tests PRIVATE
-  farlight_client farlight_raster farlight_sensor farlight_server farlight_shading farlight_wire
+  farlight_client farlight_raster farlight_server farlight_shading farlight_trace farlight_wire
   GTest::gmock PkgConfig::spng spdlog::spdlog)
 target_compile_options(farlight_tests PRIVATE -O1)
 farlight_configure(farlight_tests)

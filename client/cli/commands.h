@@ -33,6 +33,8 @@ struct JobOptions {
   std::string size;
   std::string engine;
   std::string quality;
+  std::optional<uint32_t> samples;
+  bool denoise = false;
   ServiceOptions service;
 };
 

@@ -38,6 +38,8 @@ v1::View ReadViewOptions(const JobOptions& options) {
   if (v1::Settings::Quality quality{}; v1::Settings::Quality_Parse(options.quality, &quality)) {
     view.mutable_settings_change()->set_quality(quality);
   }
+  if (options.samples) view.mutable_settings_change()->set_samples(*options.samples);
+  if (options.denoise) view.mutable_settings_change()->set_denoise(true);
   return view;
 }
 

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "client/cli/commands.h"
+#include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/import/import_process.h"
 
@@ -67,9 +68,11 @@ void AddJobOptions(CLI::App& command, JobOptions& job, const std::string& defaul
       ->allow_extra_args(false);
   command.add_option("--size", job.size, "Replaces each camera's size")->type_name("WxH");
   command.add_option("--engine", job.engine, "Replaces the scene's engine")
-      ->transform(CLI::IsMember({"raster"}, CLI::ignore_case));
+      ->transform(CLI::IsMember({"raster", "path"}, CLI::ignore_case));
   command.add_option("--quality", job.quality, "Replaces the scene's quality")
       ->transform(CLI::IsMember({"standard", "fast", "high"}, CLI::ignore_case));
+  command.add_option("--samples", job.samples, "Paths for each pixel, with the path engine")->type_name("N")->check(CLI::Range(1U, limits::kSamples));
+  command.add_flag("--denoise", job.denoise, "Denoise, with the path engine");
   AddServiceOptions(command, job.service);
 }
 

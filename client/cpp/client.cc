@@ -130,6 +130,11 @@ Watcher Session::Watch() {
   return Watcher(std::make_unique<Watcher::State>(connection_, opened_.session()));
 }
 
+v1::MeasureResponse Session::Measure(v1::MeasureRequest request) const {
+  request.set_session(opened_.session());
+  return connection_->Call(&Stub::Measure, request);
+}
+
 void Session::SaveRecording(const std::filesystem::path& folder) const {
   v1::GetRecordingRequest request;
   request.set_session(opened_.session());

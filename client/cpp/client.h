@@ -71,6 +71,9 @@ class Session {
 
   Watcher Watch();
 
+  /// A light meter.
+  v1::MeasureResponse Measure(v1::MeasureRequest request) const;
+
   /// Writes scene.json, scene.steps.jsonl and the assets that they name, for the steps so far.
   /// @pre The session was opened with `record`.
   void SaveRecording(const std::filesystem::path& folder) const;

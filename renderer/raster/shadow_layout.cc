@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "renderer/raster/point_lights.h"
 #include "renderer/raster/shaders/bindings.h"
 #include "renderer/raster/visible_depths.h"
 
@@ -154,10 +155,10 @@ struct ShadowCounts {
   int lamp_maps = 0;
 };
 
-ShadowCounts CountShadows(const Contents& contents) {
+ShadowCounts CountShadows(std::span<const PlacedLight> lights) {
   ShadowCounts counts;
-  for (const auto& [light, node] : contents.lamps) {
-    if (!light.cast_shadows || light.kind == LightKind::kAmbient) continue;
+  for (const auto& [light, pose] : lights) {
+    if (!light.cast_shadows) continue;
     ++(light.kind == LightKind::kDirectional ? counts.directional : counts.lamps);
     if (light.kind != LightKind::kDirectional) counts.lamp_maps += UsesCube(light) ? 6 : 1;
   }
@@ -179,19 +180,15 @@ std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Sight& sig
                                       std::span<const Drawable> drawables,
                                       const QualityLevel& quality) {
   const Frustum& view = sight.whole;
-  if (snapshot.contents->lamps.empty() && !snapshot.environment) {
-    // With no shadow, so that all that the camera sees is lit.
-    return {{{.intensity = std::numbers::pi}, view.view_from_world.inverse()}};
-  }
+  if (snapshot.needs_headlamp()) return {{Headlamp(), view.view_from_world.inverse()}};
+  const std::vector<PlacedLight> lights = AsPointLights(snapshot);
   const auto scaled = [&](int side) { return static_cast<int>(side * quality.shadow_scale); };
-  const ShadowCounts casters = CountShadows(*snapshot.contents);
+  const ShadowCounts casters = CountShadows(lights);
   const int lamp_side = scaled(LampMapSide(casters.lamp_maps));
   std::optional<std::pair<double, double>> depths;
   std::vector<LightLayout> layouts;
-  for (const auto& [light, node] : snapshot.contents->lamps) {
-    if (light.kind == LightKind::kAmbient) continue;
-    LightLayout& layout =
-        layouts.emplace_back(LightLayout{light, snapshot.nodes[node].world_from_node});
+  for (const auto& [light, pose] : lights) {
+    LightLayout& layout = layouts.emplace_back(LightLayout{light, pose});
     if (!light.cast_shadows) continue;
     if (!depths) depths = DepthsOf(sight, drawables);
     if (light.kind == LightKind::kDirectional) {

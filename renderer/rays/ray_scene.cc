@@ -162,8 +162,9 @@ RayScene::RayScene(const Snapshot& snapshot, const Eigen::Vector3d& origin)
            placements_.size());
     const Eigen::Matrix3d linear = scene_from_mesh.linear();
     const glm::mat3 normals = ToMat3(linear.inverse().transpose().normalized());
+    const bool mirrored = linear.determinant() < 0;
     placements_.push_back({ToMat3(linear), ToVec3(scene_from_mesh.translation()), normals,
-                           loose ? glm::mat3(linear.determinant() < 0 ? -1.0f : 1.0f) : normals});
+                           loose ? glm::mat3(mirrored ? -1.0f : 1.0f) : normals, mirrored});
   }
   Build(tree_.get());
 }

@@ -99,6 +99,7 @@ class RayScene {
     vec3 offset;
     glm::mat3 normals;  ///< Does not keep their length.
     glm::mat3 raw_normals;
+    bool mirrored;
   };
 
   RayScene(const Snapshot& snapshot, const Eigen::Vector3d& origin);

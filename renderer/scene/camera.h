@@ -40,6 +40,11 @@ struct Noise {
   bool in_depth() const { return depth != std::array<double, 3>{}; }
 };
 
+struct Focus {
+  double aperture = 0;
+  double distance = 1;
+};
+
 /// Its frame is +x right, +y down, +z forward. scene.proto gives each field's meaning and range.
 struct Camera {
   Extent size{640, 480};
@@ -53,6 +58,7 @@ struct Camera {
   double min_depth = 0;
   double max_depth = std::numeric_limits<double>::infinity();
   Noise noise;
+  Focus focus;
 };
 
 }  // namespace farlight

@@ -21,16 +21,24 @@ struct Object {
   bool see_through = false;
 };
 
-enum class LightKind { kDirectional, kPoint, kSpot, kAmbient };
+enum class LightKind { kDirectional, kPoint, kSpot, kAmbient, kRect, kDisk, kSphere, kTriangle };
 
 struct Light {
   LightKind kind = LightKind::kDirectional;
-  double cone_rad = 0;  ///< Half angle.
+  double cone_rad = 0;  ///< Half angle of a spot's cone, or of a directional light's disk.
   double intensity = 1;
   Eigen::Vector3d color = Eigen::Vector3d::Ones();
   Eigen::Vector3d attenuation = Eigen::Vector3d::UnitZ();
   bool cast_shadows = true;
+  double radius = 0;  ///< Of a point, spot or sphere.
+  /// Of a triangle; or of a rectangle, or a disk's square, at its right angle first.
+  std::array<Eigen::Vector3d, 3> corners{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()};
+
+  bool flat() const { return kind == LightKind::kRect || kind == LightKind::kDisk || kind == LightKind::kTriangle; }
 };
+
+/// For a scene with no light. It shines along the camera's axis, on all that the camera sees.
+inline Light Headlamp() { return {.intensity = std::numbers::pi, .cast_shadows = false}; }
 
 struct Environment {
   std::shared_ptr<const EnvironmentMap> map;        ///< Null for a uniform colour.
@@ -40,6 +48,7 @@ struct Environment {
   bool skybox = true;
 };
 
+enum class EngineKind { kRaster, kPath };
 enum class Quality { kStandard, kFast, kHigh };
 enum class ToneMap { kNeutral, kFilmic, kAces, kNone };
 
@@ -50,6 +59,11 @@ struct Settings {
   ToneMap tone_map = ToneMap::kNeutral;
   Eigen::Vector3d background_srgb{0.8, 0.898, 1};
   uint32_t seed = 0;
+  EngineKind engine = EngineKind::kRaster;
+  uint32_t samples = 64;
+  int max_bounces = 12;
+  double noise_target = 0;
+  bool denoise = false;
 };
 
 /// Anything with a name and a pose. `a_from_b` maps b coordinates to a, here and everywhere.

@@ -16,6 +16,7 @@ namespace farlight {
 enum Layer {
   kColorLayer,     ///< The `color` output, if the exposure is known and there is no noise.
   kLightLayer,     ///< Radiance times coverage, and coverage: 0 where the background shows.
+  kIrradianceLayer,  ///< Only the path tracer makes it.
   kDepthLayer,     ///< +infinity for nothing. The camera's depth range is not applied.
   kSurfaceLayer,   ///< 1 + the index into Contents::surfaces, or 0.
   kTriangleLayer,  ///< In that surface's mesh.
@@ -23,8 +24,10 @@ enum Layer {
 };
 
 inline constexpr std::array<PixelFormat, kLayerCount> kLayerFormats{
-    PixelFormat::kRgbx8, PixelFormat::kRgbx32f, PixelFormat::kR32f, PixelFormat::kR32u,
+    PixelFormat::kRgbx8, PixelFormat::kRgbx32f, PixelFormat::kRgbx32f, PixelFormat::kR32f, PixelFormat::kR32u,
     PixelFormat::kR32u};
+
+inline constexpr std::bitset<kLayerCount> kHitLayers(1 << kDepthLayer | 1 << kSurfaceLayer | 1 << kTriangleLayer);
 
 /// Those that were not asked for have no pixels.
 using Layers = std::array<Image, kLayerCount>;

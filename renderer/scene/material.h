@@ -43,6 +43,9 @@ struct MaterialFactors {
   float roughness = 0.5f;
   float specular = 1;
   float transmission = 0;
+  float ior = 1.5f;
+  std::array<float, 3> attenuation_color{1, 1, 1};
+  float attenuation_distance = 1;
   std::array<float, 3> emissive{};
   float normal_scale = 1;
   float occlusion_strength = 1;
@@ -75,6 +78,9 @@ struct MaterialOverride {
   std::optional<float> roughness;
   std::optional<float> specular;
   std::optional<float> transmission;
+  std::optional<float> ior;
+  std::optional<std::array<float, 3>> attenuation_color;
+  std::optional<float> attenuation_distance;
   std::optional<std::array<float, 3>> emissive;
   std::optional<std::array<float, 2>> uv_scale;
   std::optional<float> alpha_cutoff;

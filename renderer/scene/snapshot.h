@@ -46,6 +46,7 @@ struct Contents {
   uint64_t triangles = 0;  ///< Of all the surfaces, unsimplified.
   std::vector<Lamp> lamps;
   std::vector<NodeLink> links;  ///< As Snapshot::nodes.
+  Attachment glowing_meshes;
 };
 
 struct NodeState {
@@ -63,6 +64,8 @@ struct Snapshot {
   std::optional<Environment> environment;
   /// Shared by versions in a row between which nothing has changed or moved.
   std::shared_ptr<const Attachment> ray_work;
+
+  bool needs_headlamp() const { return contents->lamps.empty() && !environment; }
 
   Eigen::Affine3d WorldFromMesh(const Surface& surface) const {
     return nodes[surface.node].world_from_node * surface.node_from_mesh;

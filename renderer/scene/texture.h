@@ -41,6 +41,7 @@ struct EnvironmentMap {
   float sky_scale = 1;
   std::span<const float> prefiltered;  ///< RGBA, laid out as shading/prefiltered.h says.
   std::shared_ptr<const Storage> storage;
+  Attachment sampling;
 };
 
 }  // namespace farlight

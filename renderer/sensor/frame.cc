@@ -9,11 +9,12 @@ namespace farlight::sensor {
 
 std::bitset<kLayerCount> LayersFor(const View& view) {
   const Outputs& wants = view.outputs;
-  const bool developed_here = !view.settings.metered || view.camera.noise.in_light();
+  const bool developed_here = view.settings.engine == EngineKind::kPath || !view.settings.metered || view.camera.noise.in_light();
   std::bitset<kLayerCount> layers;
   layers[kColorLayer] = wants[kColor] && !developed_here;
   layers[kLightLayer] = wants[kRadiance] || (wants[kColor] && developed_here);
-  layers[kTriangleLayer] = wants[kNormals] || wants[kAlbedo];
+  layers[kIrradianceLayer] = wants[kIrradiance];
+  layers[kTriangleLayer] = wants[kNormals] || wants[kAlbedo] || wants[kIrradiance];
   const bool points = layers[kTriangleLayer] || wants[kFlow];
   layers[kDepthLayer] = points || wants[kDepth];
   layers[kSurfaceLayer] =
@@ -43,6 +44,7 @@ Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers
   make(kNormals, MakeNormals, hits);
   make(kAlbedo, MakeAlbedo, hits);
   make(kFlow, MakeFlow, hits);
+  make(kIrradiance, [&] { return layers[kIrradianceLayer]; });
   make(kNames, ReportNames, hits);
   make(kObjects, [&] {
     const auto scene = RaySceneFor(snapshot, view.world_from_camera.translation());

@@ -92,6 +92,12 @@ SHADING_FN Brdf MakeBrdf(SurfaceMaterial material, float nv, LobeAlbedo seen) {
   return brdf;
 }
 
+// The multiple and diffuse lobes. `lit` is for the cosine nl.
+SHADING_FN vec3 EvalWideLobes(Brdf brdf, LobeAlbedo lit) {
+  return brdf.multiple * ((1.0f - lit.mirror) * brdf.multiple_norm) +
+         brdf.diffuse * ((1.0f - brdf.specular * lit.dielectric) * brdf.diffuse_norm);
+}
+
 // Returns the BRDF in 1/sr, without the cosine. `lit` is for the cosine nl, which is at least 0.
 SHADING_FN vec3 EvalBrdf(Brdf brdf, vec3 n, vec3 v, vec3 l, float nl, LobeAlbedo lit) {
   vec3 h = v + l;
@@ -100,9 +106,7 @@ SHADING_FN vec3 EvalBrdf(Brdf brdf, vec3 n, vec3 v, vec3 l, float nl, LobeAlbedo
   float microfacets = GgxDistribution(brdf.alpha2, Square(dot(n, h)) / length2) *
                       SmithVisibility(brdf.alpha2, brdf.nv, nl);
   float grazing = SchlickWeight(vh) * microfacets;
-  return brdf.f0 * (microfacets - grazing) + vec3(brdf.f90 * grazing) +
-         brdf.multiple * ((1.0f - lit.mirror) * brdf.multiple_norm) +
-         brdf.diffuse * ((1.0f - brdf.specular * lit.dielectric) * brdf.diffuse_norm);
+  return brdf.f0 * (microfacets - grazing) + vec3(brdf.f90 * grazing) + EvalWideLobes(brdf, lit);
 }
 
 SHADING_END

@@ -14,6 +14,7 @@
 #include "server/grpc/streams.h"
 #include "server/wire/edit.h"
 #include "server/wire/fields.h"
+#include "server/wire/meter.h"
 #include "server/wire/rendering.h"
 
 namespace farlight {
@@ -37,12 +38,16 @@ Status Guarded(const Work& work) {
   }
 }
 
+std::function<bool()> Wanted(ServerContext* context) {
+  return [=] { return !context->IsCancelled(); };
+}
+
 template <typename Request>
 Stream<Request> Wrap(ServerContext* context,
                      grpc::ServerReaderWriter<v1::Rendering, Request>* stream) {
   return {[=](Request& request) { return stream->Read(&request); },
           [=](const v1::Rendering& rendering) { return stream->Write(rendering); },
-          [=] { context->TryCancel(); }};
+          [=] { context->TryCancel(); }, Wanted(context)};
 }
 
 class Service final : public v1::RenderService::Service {
@@ -157,11 +162,20 @@ class Service final : public v1::RenderService::Service {
     return Guarded([&] { ServeWatch(backend_, Wrap(context, stream)); });
   }
 
-  Status Render(ServerContext* /*context*/, const v1::RenderRequest* request,
+  Status Render(ServerContext* context, const v1::RenderRequest* request,
                 grpc::ServerWriter<v1::Rendering>* writer) override {
     return Guarded([&] {
-      wire::SendInChunks(RenderOnce(backend_, *request),
+      wire::SendInChunks(RenderOnce(backend_, *request, Wanted(context)),
                          [&](const v1::Rendering& part) { return writer->Write(part); });
+    });
+  }
+
+  Status Measure(ServerContext* context, const v1::MeasureRequest* request, v1::MeasureResponse* response) override {
+    return Guarded([&] {
+      const auto session = backend_.sessions.Pin(request->session());
+      const auto [snapshot, settings] = session->Current();
+      const std::vector<trace::MeterPoint> points = wire::ReadMeterPoints(*request);
+      wire::WriteIrradiance(trace::Measure(*snapshot, points, wire::ReadMeterSettings(*request, settings), Wanted(context)), *response);
     });
   }
 

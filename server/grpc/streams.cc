@@ -16,14 +16,21 @@ namespace {
 
 // Steps that wait between the one being read and the one being answered.
 constexpr int kQueuedSteps = 3;
+// Path tracing looks this often for a new view or a cancelled call.
+constexpr std::chrono::milliseconds kSlice(75);
 
 // A rendering that may still lack its frames.
 struct Answer {
   v1::Rendering rendering;
   std::optional<FrameJob> job;
 
-  void Finish() {
-    if (job) wire::WriteFrames(job->Finish(), rendering);
+  void Finish(const std::function<bool()>& wanted) {
+    if (!job) return;
+    while (!job->Advance(kSlice)) {
+      if (!wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");
+    }
+    wire::WriteFrames(job->Encode(), rendering);
+    job.reset();
   }
 };
 
@@ -81,7 +88,7 @@ void ServeSteps(const Backend& backend, const Stream<v1::StepRequest>& stream) {
   answers.set_capacity(kQueuedSteps);
   const std::jthread writer([&] {
     for (std::unique_ptr<Answer> answer; answers.pop(answer), answer;) {
-      Attempt(answer->rendering, [&] { answer->Finish(); });
+      Attempt(answer->rendering, [&] { answer->Finish(stream.wanted); });
       wire::SendInChunks(std::move(answer->rendering), stream.write);
     }
   });
@@ -109,21 +116,27 @@ void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream) 
   const auto live = std::make_shared<LiveView>();
   session->AddViewer(live);
   const std::jthread reader([&] { ReadWatchRequests(first, stream, *live); });
-  while (const std::optional<LiveView::Turn> turn = live->Next()) {
-    Answer answer;
-    answer.rendering.set_sequence(turn->sequence);
-    Attempt(answer.rendering, [&] {
-      Shoot shoot = session->Look(turn->view);
-      live->Drew(shoot.snapshot->version);
-      answer.job.emplace(backend.workers[session->device()], std::move(shoot));
-      answer.Finish();
+  std::optional<FrameJob> unfinished;
+  while (const std::optional<LiveView::Turn> turn = live->Next(unfinished.has_value())) {
+    v1::Rendering rendering;
+    rendering.set_sequence(turn->sequence);
+    Attempt(rendering, [&] {
+      std::optional<FrameJob> job = std::exchange(unfinished, std::nullopt);
+      if (!job || !turn->refines) {
+        Shoot shoot = session->Look(turn->view);
+        live->Drew(shoot.snapshot->version);
+        job.emplace(backend.workers[session->device()], std::move(shoot));
+      }
+      const bool finished = job->Advance(kSlice);
+      wire::WriteFrames(job->Encode(), rendering);
+      if (!finished) unfinished = std::move(job);
     });
-    if (!wire::SendInChunks(std::move(answer.rendering), stream.write)) live->Close();
+    if (!wire::SendInChunks(std::move(rendering), stream.write)) live->Close();
   }
   if (live->closed()) stream.cancel();
 }
 
-v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request) {
+v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request, const std::function<bool()>& wanted) {
   Answer answer;
   answer.rendering.set_sequence(request.step().sequence());
   v1::StepRequest step = request.step();
@@ -139,7 +152,7 @@ v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& reques
     session = backend.sessions.Pin(request.step().session());
   }
   StartStep(backend, *session, step, answer);
-  answer.Finish();
+  answer.Finish(wanted);
   return std::move(answer.rendering);
 }
 

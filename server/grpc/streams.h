@@ -14,6 +14,7 @@ struct Stream {
   std::function<bool(Request&)> read;
   std::function<bool(const v1::Rendering&)> write;
   std::function<void()> cancel;  ///< Makes a waiting `read` return.
+  std::function<bool()> wanted;  ///< False once the call has been cancelled.
 };
 
 void ServeSteps(const Backend& backend, const Stream<v1::StepRequest>& stream);
@@ -22,6 +23,6 @@ void ServeSteps(const Backend& backend, const Stream<v1::StepRequest>& stream);
 void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream);
 
 /// Throws Error.
-v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request);
+v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request, const std::function<bool()>& wanted);
 
 }  // namespace farlight

@@ -9,19 +9,16 @@
 namespace farlight {
 namespace {
 
-constexpr std::bitset<kLayerCount> kHitLayers(1 << kDepthLayer | 1 << kSurfaceLayer |
-                                              1 << kTriangleLayer);
-
 // Past this many triangles in a scene, rays are faster than a software rasteriser.
 constexpr uint64_t kSoftwareTriangles = 60'000;
 
 bool CastsRays(const Contents& contents, const View& view, const DeviceInfo& device) {
   const Lens lens(view.camera);
-  return lens.curved() || lens.orthographic() ||
+  return view.settings.engine == EngineKind::kPath || lens.curved() || lens.orthographic() ||
          (!device.gpu && contents.triangles > kSoftwareTriangles);
 }
 
-EncodedFrame EncodeFrame(Shot shot, const sensor::Frame& frame) {
+std::vector<std::string> EncodeImages(const Shot& shot, const sensor::Frame& frame) {
   std::vector<std::string> images(shot.encodings.size());
   ParallelFor(images.size(), [&](size_t i) {
     const auto& output = frame.outputs[shot.encodings[i].output];
@@ -29,57 +26,81 @@ EncodedFrame EncodeFrame(Shot shot, const sensor::Frame& frame) {
     images[i] =
         image != nullptr ? Encode(*image, shot.encodings[i]) : std::get<std::string>(output);
   });
-  return {std::move(shot), frame.exposure, std::move(images)};
+  return images;
 }
 
 }  // namespace
 
-FrameJob::FrameJob(RenderWorker& worker, Shoot shoot) : shoot_(std::move(shoot)) {
-  vast_ = sensor::HasVastSurface(*shoot_.snapshot->contents);
+FrameJob::FrameJob(RenderWorker& worker, Shoot shoot)
+    : shoot_(std::move(shoot)), vast_(sensor::HasVastSurface(*shoot_.snapshot->contents)) {
   std::vector<DrawRequest> requests;
-  for (size_t i = 0; i < shoot_.shots.size(); ++i) {
-    const View& view = shoot_.shots[i].view;
-    std::bitset<kLayerCount> layers = sensor::LayersFor(view);
-    if ((layers & kHitLayers).any() &&
-        CastsRays(*shoot_.snapshot->contents, view, worker.device())) {
-      cast_shots_.push_back(i);
-      layers &= ~kHitLayers;
-    }
-    if (layers[kDepthLayer] && vast_) layers |= kHitLayers;
-    if (layers.none()) continue;
-    drawn_shots_.push_back(i);
-    requests.push_back({view, layers});
+  for (const Shot& shot : shoot_.shots) {
+    Part& part = parts_.emplace_back();
+    const std::bitset<kLayerCount> layers = sensor::LayersFor(shot.view);
+    if (CastsRays(*shoot_.snapshot->contents, shot.view, worker.device())) part.cast = layers & kHitLayers;
+    (shot.view.settings.engine == EngineKind::kPath ? part.traced : part.drawn) = layers & ~part.cast;
+    if (part.drawn[kDepthLayer] && vast_) part.drawn |= kHitLayers;
+    if (part.drawn.any()) requests.push_back({shot.view, part.drawn});
   }
   if (!requests.empty()) drawn_ = worker.Enqueue(shoot_.snapshot, std::move(requests));
 }
 
-EncodedFrames FrameJob::Finish() {
+void FrameJob::Begin() {
   const Snapshot& snapshot = *shoot_.snapshot;
-  std::vector<Shot>& shots = shoot_.shots;
   Stopwatch stopwatch;
-  std::vector<Layers> layers(shots.size());
-  for (const size_t i : cast_shots_) layers[i] = sensor::HitsFor(snapshot, shots[i].view);
+  for (size_t i = 0; i < parts_.size(); ++i) {
+    Part& part = parts_[i];
+    const View& view = shoot_.shots[i].view;
+    if (part.cast.any()) part.layers = sensor::HitsFor(snapshot, view);
+    if (part.traced.any()) part.tracing.emplace(snapshot, DrawRequest{view, part.traced}, part.layers);
+  }
   const double casting = stopwatch.Lap();
 
   const DrawnFrames drawn = drawn_.valid() ? drawn_.get() : DrawnFrames();
   stopwatch.Lap();
-  for (size_t i = 0; i < drawn_shots_.size(); ++i) {
-    Layers& whole = layers[drawn_shots_[i]];
+  auto from_device = drawn.frames.begin();
+  for (size_t i = 0; i < parts_.size(); ++i) {
+    Part& part = parts_[i];
+    if (part.drawn.none()) continue;
     for (int layer = 0; layer < kLayerCount; ++layer) {
-      if (drawn.frames[i][layer].pixels) whole[layer] = drawn.frames[i][layer];
+      if (part.drawn[layer]) part.layers[layer] = (*from_device)[layer];
     }
-    if (vast_ && drawn.frames[i][kDepthLayer].pixels)
-      whole[kDepthLayer] = sensor::CorrectDepth(snapshot, shots[drawn_shots_[i]].view, whole);
+    ++from_device;
+    if (part.drawn[kDepthLayer] && vast_)
+      part.layers[kDepthLayer] = sensor::CorrectDepth(snapshot, shoot_.shots[i].view, part.layers);
   }
-  std::vector<sensor::Frame> frames(shots.size());
-  ParallelFor(shots.size(),
-              [&](size_t i) { frames[i] = sensor::MakeFrame(snapshot, shots[i].view, layers[i]); });
+  timing_.emplace(drawn.timing).draw = std::max(drawn.timing.draw, casting) + stopwatch.Lap();
+}
 
-  EncodedFrames result{snapshot.version, shoot_.time, std::vector<EncodedFrame>(shots.size()),
-                       drawn.timing};
-  result.timing.draw = std::max(result.timing.draw, casting) + stopwatch.Lap();
-  ParallelFor(shots.size(),
-              [&](size_t i) { result.frames[i] = EncodeFrame(std::move(shots[i]), frames[i]); });
+bool FrameJob::Advance(std::chrono::milliseconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  if (!timing_) Begin();
+  Stopwatch stopwatch;
+  const auto unfinished = [](const Part& part) { return part.tracing && !part.tracing->done(); };
+  bool finished = false;
+  do {
+    finished = std::none_of(parts_.begin(), parts_.end(), unfinished);
+    while (!finished && !unfinished(parts_[turn_ % parts_.size()])) ++turn_;
+    if (auto& tracing = parts_[turn_++ % parts_.size()].tracing; tracing && !finished) tracing->Advance();
+  } while (!finished && std::chrono::steady_clock::now() < deadline);
+  if (timing_) timing_->draw += stopwatch.Lap();
+  return std::none_of(parts_.begin(), parts_.end(), unfinished);
+}
+
+EncodedFrames FrameJob::Encode() {
+  const std::vector<Shot>& shots = shoot_.shots;
+  EncodedFrames result{shoot_.snapshot->version, shoot_.time, std::vector<EncodedFrame>(shots.size()), timing_.value_or(Timing())};
+  Stopwatch stopwatch;
+  std::vector<sensor::Frame> frames(shots.size());
+  ParallelFor(shots.size(), [&](size_t i) {
+    Part& part = parts_[i];
+    if (part.tracing) part.tracing->Show(part.layers);
+    frames[i] = sensor::MakeFrame(*shoot_.snapshot, shots[i].view, part.layers);
+    result.frames[i] = {shots[i], frames[i].exposure, part.tracing ? part.tracing->samples() : 0,
+                        part.tracing ? part.tracing->progress() : 1};
+  });
+  result.timing.draw += stopwatch.Lap();
+  ParallelFor(shots.size(), [&](size_t i) { result.frames[i].images = EncodeImages(shots[i], frames[i]); });
   result.timing.encode = stopwatch.Lap();
   return result;
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <future>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "renderer/trace/tracing.h"
 #include "server/schedule/render_worker.h"
 #include "server/session/shot.h"
 
@@ -12,6 +15,8 @@ namespace farlight {
 struct EncodedFrame {
   Shot shot;
   double exposure = 1;
+  double samples = 0;
+  double progress = 1;
   std::vector<std::string> images;  ///< For each of the shot's encodings.
 };
 
@@ -22,22 +27,37 @@ struct EncodedFrames {
   Timing timing;
 };
 
-/// A shoot on its way through the worker, the rays and the encoders.
+/// A shoot on its way through the worker, the rays and the encoders. The CPU's part runs on the
+/// caller's thread and the pool, while the worker draws this job or the next. Calls throw Error.
 class FrameJob {
  public:
   /// Queues what the device draws, and returns at once.
   FrameJob(RenderWorker& worker, Shoot shoot);
 
-  /// Does the CPU's part, on this thread and the pool, while the worker draws this job or the
-  /// next. Throws Error. Call it once.
-  EncodedFrames Finish();
+  /// Returns whether the frames are finished. Only path tracing outlasts the first call, and each
+  /// call gives it about this long.
+  bool Advance(std::chrono::milliseconds patience);
+
+  /// The frames as they stand. @pre Advance has been called.
+  EncodedFrames Encode();
 
  private:
+  struct Part {
+    std::bitset<kLayerCount> cast;    // The layers that come from rays,
+    std::bitset<kLayerCount> traced;  // from the path tracer,
+    std::bitset<kLayerCount> drawn;   // and from the device.
+    Layers layers;
+    std::optional<trace::Tracing> tracing;
+  };
+
+  void Begin();
+
   Shoot shoot_;
-  bool vast_ = false;
-  std::vector<size_t> drawn_shots_;  // Those that the device has a part in.
-  std::vector<size_t> cast_shots_;   // Those whose hits come from rays.
+  bool vast_;
+  std::vector<Part> parts_;  // For each shot.
   std::future<DrawnFrames> drawn_;
+  std::optional<Timing> timing_;  // Empty until it has begun.
+  size_t turn_ = 0;               // Whose tracing goes on next.
 };
 
 }  // namespace farlight

@@ -38,14 +38,13 @@ void LiveView::Drew(uint64_t version) {
   Notify([&] { drawn_version_ = version; });
 }
 
-std::optional<LiveView::Turn> LiveView::Next() {
+std::optional<LiveView::Turn> LiveView::Next(bool unfinished) {
   std::unique_lock lock(mutex_);
-  const auto due = [&] {
-    return newest_ && (view_is_new_ || scene_version_ > drawn_version_) &&
-           sent_ < acknowledged_ + kWindow;
-  };
+  const auto changed = [&] { return view_is_new_ || scene_version_ > drawn_version_; };
+  const auto due = [&] { return newest_ && (changed() || unfinished) && sent_ < acknowledged_ + kWindow; };
   changed_.wait(lock, [&] { return closed_ || input_ended_ || due(); });
   if (closed_ || !due()) return std::nullopt;
+  if (newest_) newest_->refines = !changed();
   view_is_new_ = false;
   drawn_version_ = std::max(drawn_version_, scene_version_);
   ++sent_;

@@ -19,6 +19,7 @@ class LiveView {
   struct Turn {
     ViewRequest view;
     uint64_t sequence = 0;
+    bool refines = false;  ///< Neither the view nor the scene has changed since the last turn.
   };
 
   void SetView(Turn turn);
@@ -31,7 +32,8 @@ class LiveView {
   void Close();
 
   /// Waits until a frame is due, and counts it as sent. Returns nothing once none ever will be.
-  std::optional<Turn> Next();
+  /// If the last frame was `unfinished`, a better one of the same view is due too.
+  std::optional<Turn> Next(bool unfinished = false);
   /// Records the version that the last turn saw, which may be newer than the one that woke it.
   void Drew(uint64_t version);
 

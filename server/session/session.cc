@@ -42,6 +42,11 @@ Shoot Session::Look(const ViewRequest& view) {
   return {scene_.TakeSnapshot(), time_, PlanShots(Scene::Edit(scene_), {view}, time_)};
 }
 
+std::pair<std::shared_ptr<const Snapshot>, Settings> Session::Current() {
+  const std::scoped_lock lock(mutex_);
+  return {scene_.TakeSnapshot(), Scene::Edit(scene_).settings()};
+}
+
 std::vector<std::string> Session::CameraNames() {
   const std::scoped_lock lock(mutex_);
   return Scene::Edit(scene_).CameraNames();

@@ -39,6 +39,7 @@ class Session {
   /// Returns what to draw, and changes nothing.
   Shoot Look(const ViewRequest& view);
 
+  std::pair<std::shared_ptr<const Snapshot>, Settings> Current();
   std::vector<std::string> CameraNames();
 
   /// Tells `viewer` of each new version, and of the session's end, for as long as it exists.

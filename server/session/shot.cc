@@ -25,6 +25,8 @@ Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest
   shot.view.camera = std::get<Camera>(node.thing);
   shot.view.world_from_camera = At("the view's parent", [&] { return scene.WorldFrom(node); });
   for (const Encoding& encoding : request.encodings) shot.view.outputs.set(encoding.output);
+  if (shot.view.outputs[kIrradiance] && shot.view.settings.engine != EngineKind::kPath)
+    Reject("the irradiance output needs the setting engine: path");
   if (shot.view.outputs[kFlow])
     shot.view.flow = At("flow_poses", [&] { return PlanFlow(scene, camera, node, request); });
   shot.view.noise_key =

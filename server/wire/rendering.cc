@@ -19,6 +19,8 @@ void WriteFrame(EncodedFrame& encoded, v1::Frame& frame) {
   frame.set_camera(shot.camera);
   frame.set_width(camera.size.width);
   frame.set_height(camera.size.height);
+  frame.set_samples(encoded.samples);
+  frame.set_progress(encoded.progress);
   frame.set_exposure(encoded.exposure);
   WritePose(shot.view.world_from_camera, *frame.mutable_pose());
   const Lens lens(camera);

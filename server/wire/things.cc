@@ -1,5 +1,6 @@
 #include "server/wire/things.h"
 
+#include "renderer/trace/denoiser.h"
 #include "server/wire/fields.h"
 #include "server/wire/geometry.h"
 #include "server/wire/pose.h"
@@ -29,6 +30,9 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
   if (m.has_roughness()) material.roughness = Number("roughness", m.roughness(), kUnit);
   if (m.has_specular()) material.specular = Number("specular", m.specular(), kUnit);
   if (m.has_transmission()) material.transmission = Number("transmission", m.transmission(), kUnit);
+  if (m.has_ior()) material.ior = Number("ior", m.ior(), {1, 4, "an index from 1 to 4"});
+  if (!m.attenuation_color().empty()) material.attenuation_color = Floats(Numbers<3>("attenuation_color", m.attenuation_color(), kUnit));
+  if (m.has_attenuation_distance()) material.attenuation_distance = Number("attenuation_distance", m.attenuation_distance(), kPositive);
   if (m.has_alpha_cutoff()) material.alpha_cutoff = Number("alpha_cutoff", m.alpha_cutoff(), kUnit);
   if (!m.emissive().empty())
     material.emissive = Floats(Numbers<3>("emissive", m.emissive(), kNotNegative));
@@ -47,6 +51,54 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
           path->empty() ? nullptr : assets.Get<Texture>(KindOfTexture(slot), *path);
     }
   }
+}
+
+void SetRectangle(LightKind kind, const Eigen::Vector2d& size, Light& light) {
+  const Eigen::Vector3d corner(-size.x() / 2, -size.y() / 2, 0);
+  light.kind = kind;
+  light.corners = {corner, corner + Eigen::Vector3d(size.x(), 0, 0), corner + Eigen::Vector3d(0, size.y(), 0)};
+}
+
+void ApplyKind(const v1::Light& message, Light& light) {
+  if (message.has_ambient()) light.kind = LightKind::kAmbient;
+  if (message.has_directional()) {
+    light.kind = LightKind::kDirectional;
+    light.cone_rad = Radians(Number("directional.angle_deg", message.directional().angle_deg(), {0, 179, "an angle from 0 to 179"})) / 2;
+  }
+  if (message.has_point()) {
+    light.kind = LightKind::kPoint;
+    light.radius = Number("point.radius", message.point().radius(), kNotNegative);
+  }
+  if (message.has_spot()) {
+    light.kind = LightKind::kSpot;
+    light.cone_rad = Radians(Number("spot.cone_deg", message.spot().cone_deg(),
+                                    {1e-3, 180, "a half angle above 0 and up to 180"}));
+    light.radius = Number("spot.radius", message.spot().radius(), kNotNegative);
+  }
+  if (message.has_sphere()) {
+    light.kind = LightKind::kSphere;
+    light.radius = Number("sphere.radius", message.sphere().radius(), kPositive);
+  }
+  if (message.has_rect()) SetRectangle(LightKind::kRect, Numbers<2>("rect.size", message.rect().size(), kPositive), light);
+  if (message.has_disk())
+    SetRectangle(LightKind::kDisk, Eigen::Vector2d::Constant(2 * Number("disk.radius", message.disk().radius(), kPositive)), light);
+  if (message.has_triangle()) {
+    const v1::Light::Triangle& given = message.triangle();
+    light.kind = LightKind::kTriangle;
+    light.corners = {Numbers<3>("triangle.a", given.a(), kFinite), Numbers<3>("triangle.b", given.b(), kFinite), Numbers<3>("triangle.c", given.c(), kFinite)};
+    const auto& [a, b, c] = light.corners;
+    if ((b - a).cross(c - a).isZero(0)) Reject("triangle: its corners lie on one line");
+  }
+}
+
+void ApplyTracing(const v1::Settings& message, Settings& settings) {
+  if (message.has_samples())
+    settings.samples = static_cast<uint32_t>(Number("samples", message.samples(), {1, limits::kSamples, "a number from 1 to 1048576"}));
+  if (message.has_max_bounces())
+    settings.max_bounces = static_cast<int>(Number("max_bounces", message.max_bounces(), {0, limits::kBounces, "a number up to 1000"}));
+  if (message.has_noise_target()) settings.noise_target = Number("noise_target", message.noise_target(), kUnit);
+  if (message.has_denoise()) settings.denoise = message.denoise();
+  if (settings.denoise && settings.engine == EngineKind::kPath) At("denoise", trace::RequireDenoiser);
 }
 
 // Saturation-based speed (ISO 12232): 78 / (0.65 * 100) = 1.2.
@@ -90,14 +142,7 @@ void Apply(const v1::Object& message, const SceneAssets& assets, Object& object)
 }
 
 void Apply(const v1::Light& message, Light& light) {
-  if (message.has_directional()) light.kind = LightKind::kDirectional;
-  if (message.has_point()) light.kind = LightKind::kPoint;
-  if (message.has_ambient()) light.kind = LightKind::kAmbient;
-  if (message.has_spot()) {
-    light.kind = LightKind::kSpot;
-    light.cone_rad = Radians(Number("spot.cone_deg", message.spot().cone_deg(),
-                                    {1e-3, 180, "a half angle above 0 and up to 180"}));
-  }
+  ApplyKind(message, light);
   if (message.has_intensity())
     light.intensity = Number("intensity", message.intensity(), kNotNegative);
   if (!message.color().empty()) light.color = Numbers<3>("color", message.color(), kNotNegative);
@@ -126,7 +171,8 @@ void Apply(const v1::Environment& message, const SceneAssets& assets, Environmen
 }
 
 void Apply(const v1::Settings& message, Settings& settings) {
-  Choice<int>("engine", message.engine(), v1::Settings::Engine_ARRAYSIZE);
+  if (message.has_engine()) settings.engine = Choice<EngineKind>("engine", message.engine(), v1::Settings::Engine_ARRAYSIZE);
+  ApplyTracing(message, settings);
   if (message.has_quality())
     settings.quality =
         Choice<Quality>("quality", message.quality(), v1::Settings::Quality_ARRAYSIZE);

@@ -69,6 +69,6 @@ def session(client):
     return client.open(wall_scene())
 
 
-@pytest.fixture(params=["raster"])
+@pytest.fixture(params=["raster", "path"])
 def engine(request):
     return request.param

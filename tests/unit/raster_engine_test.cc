@@ -62,7 +62,7 @@ std::string BytesOf(const Image& image) {
 }
 
 Layers DrawOn(Engine& engine, const Snapshot& snapshot, const View& view) {
-  const DrawRequest request{view, (1 << kLayerCount) - 1};
+  const DrawRequest request{view, kHitLayers | std::bitset<kLayerCount>(1 << kColorLayer | 1 << kLightLayer)};
   return engine.Submit(snapshot, {&request, 1})->Finish().at(0);
 }
 

@@ -53,6 +53,10 @@ class Frame:
         self.width: int = message.width
         self.height: int = message.height
         self.exposure: float = message.exposure
+        self.samples: float = message.samples
+        """From the path engine, the mean number of paths for each pixel."""
+        self.progress: float = message.progress
+        """1, unless a watcher is still refining this frame."""
         self.projection: str = message.projection
         """One of pinhole, fisheye, orthographic and panorama."""
         self.depth_is_distance: bool = message.depth_is_distance
@@ -104,6 +108,11 @@ class Frame:
     def flow(self) -> npt.NDArray[np.float32]:
         """Height x width x 2: pixels right and down to each point's place under `flow_poses`."""
         return self._decode("flow")
+
+    @cached_property
+    def irradiance(self) -> npt.NDArray[np.float32]:
+        """Height x width x 3: the light that reaches the surface, in lux."""
+        return self._decode("irradiance")
 
     @cached_property
     def names(self) -> dict[int, str]:

@@ -24,6 +24,10 @@ def _srgb(linear: Values) -> Picture:
     return _bytes(np.where(linear <= 0.0031308, 12.92 * linear, curve))
 
 
+def _light(light: Values) -> Picture:
+    return _srgb(light / max(np.percentile(light, 99), 1e-30))
+
+
 def _depth(depth: Values) -> Picture:
     valid = np.isfinite(depth) & (depth > 0)
     logs = np.log(np.where(valid, depth, 1))
@@ -50,7 +54,8 @@ def _flow(flow: Values) -> Picture:
 
 PREVIEWS: dict[str, Callable[[Values], Picture]] = {
     "color": np.asarray,
-    "radiance": lambda radiance: _srgb(radiance / max(np.percentile(radiance, 99), 1e-30)),
+    "radiance": _light,
+    "irradiance": _light,
     "depth": _depth,
     "label": _numbers,
     "instance": _numbers,

@@ -157,6 +157,10 @@ def _build(place: str, kind: type[Part], fields: Mapping[str, Any]) -> Part:
         raise InvalidInputError(f"{place}: {error}") from None
 
 
+def settings(fields: Mapping[str, Any]) -> scene_pb2.Settings:
+    return _build("settings", scene_pb2.Settings, fields)
+
+
 def views(options: ViewOptions, pose: Pose | None = None) -> list[scene_pb2.View]:
     """One view for each camera. `pose` puts the camera at that place in the world."""
     if unknown := options.keys() - ViewOptions.__optional_keys__:
@@ -171,7 +175,7 @@ def views(options: ViewOptions, pose: Pose | None = None) -> list[scene_pb2.View
     if camera:
         fields["camera_change"] = _build("size", scene_pb2.Camera, camera)
     if "settings" in options:
-        fields["settings_change"] = _build("settings", scene_pb2.Settings, options["settings"])
+        fields["settings_change"] = settings(options["settings"])
     if "jpeg_quality" in options:
         fields["jpeg_quality"] = options["jpeg_quality"]
     if "flow_poses" in options:

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+import numpy.typing as npt
+
 from . import _recording, _requests
 from ._connection import Connection
 from ._errors import Error, InvalidInputError
@@ -147,6 +150,29 @@ class Session:
         finally:
             for sequence in in_flight:
                 self._steps.abandon(sequence)
+
+    def measure(
+        self,
+        positions: npt.ArrayLike,
+        normals: npt.ArrayLike = (0, 0, 1),
+        *,
+        settings: Mapping[str, Any] | None = None,
+    ) -> npt.NDArray[np.float64]:
+        """A light meter: the lux at each point, on the side that its normal points to.
+
+        Both arrays end in 3, and broadcast. `settings` may change samples, max_bounces and seed.
+        """
+        points, facing = np.broadcast_arrays(positions, normals)
+        if points.shape[-1:] != (3,):
+            raise InvalidInputError(f"positions: expected N x 3, not {points.shape}")
+        request = pb.MeasureRequest(
+            session=self.id,
+            positions=points.ravel().tolist(),
+            normals=facing.ravel().tolist(),
+            settings_change=_requests.settings(settings or {}),
+        )
+        lux = self._connection.call("Measure", request, pb.MeasureResponse).lux
+        return np.reshape(lux, points.shape[:-1])
 
     def watch(self, pose: Pose | None = None, **view: "Unpack[ViewOptions]") -> Watcher:
         """Starts a live view, with arguments as for `Watcher.show`."""

@@ -1,0 +1,16 @@
+// The messages of the light meter.
+#pragma once
+
+#include "farlight/v1/service.pb.h"
+#include "renderer/trace/tracing.h"
+
+namespace farlight::wire {
+
+std::vector<trace::MeterPoint> ReadMeterPoints(const v1::MeasureRequest& request);
+
+/// `settings` are the scene's.
+Settings ReadMeterSettings(const v1::MeasureRequest& request, Settings settings);
+
+void WriteIrradiance(std::span<const Eigen::Vector3d> values, v1::MeasureResponse& response);
+
+}  // namespace farlight::wire
