@@ -13,15 +13,11 @@ import farlight
 import scenes
 import service
 from comparison import Comparison, Figures
-from workload import Workload
+from tables import print_table
+from workload import ROOT, SHARED_SCENES, Workload
 
-ROOT = Path(__file__).resolve().parents[1]
 PEERS = {"vtk": "VTK", "pyrender": "pyrender", "filament": "Filament", "mujoco": "MuJoCo (no PBR)"}
-# Larger scenes of public models, which are used if they lie beside the repository.
-SUITE = [
-    ROOT.parent / "shared" / "scenes" / f"{name}.json"
-    for name in ("ball", "tabletop", "living_room", "warehouse")
-]
+SUITE = [SHARED_SCENES / f"{name}.json" for name in ("ball", "tabletop", "living_room", "warehouse")]
 
 
 def rows(
@@ -57,14 +53,6 @@ def rows(
     yield peer_row("First frame, VTK (ms)", "vtk", lambda p: f"{p.first_ms:.0f}")
     yield row("Memory, Farlight's server (MiB)", lambda r: str(r.ours.memory_mib))
     yield peer_row("Memory, VTK (MiB)", "vtk", lambda p: str(p.memory_mib))
-
-
-def print_table(table: list[list[str]]) -> None:
-    """As Markdown."""
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for line in [table[0], ["-" * width for width in widths], *table[1:]]:
-        print("| " + " | ".join(map(str.ljust, line, widths)) + " |")
-    print(flush=True)
 
 
 def main(folder: Path) -> None:

@@ -7,6 +7,10 @@ from typing import Any
 
 Json = dict[str, Any]
 
+ROOT = Path(__file__).resolve().parents[1]
+SHARED_SCENES = ROOT.parent / "shared" / "scenes"
+"""Larger scenes of public models, which are used if they lie beside the repository."""
+
 
 @dataclass(frozen=True)
 class Workload:

@@ -40,10 +40,10 @@ Features ShadedFeatures(const Surface& surface) {
 
 // Glass is drawn as a blended surface: this much of what lies behind shows, unbent and untinted.
 float ClearShare(const Material& m) {
-  constexpr float kThroughTwoFaces = (1 - shading::kDielectricF0) / (1 + shading::kDielectricF0);
+  const float through = 1 - shading::SheetReflectance(shading::FresnelReflectance(1, m.ior));
   const auto [r, g, b] = m.base_color;
   return m.glass()
-             ? m.transmission * (1 - m.metallic) * shading::Luminance({r, g, b}) * kThroughTwoFaces
+             ? m.transmission * (1 - m.metallic) * shading::Luminance({r, g, b}) * through
              : 0;
 }
 

@@ -41,9 +41,13 @@ struct Query : RTCRayQueryContext {
     auto arguments = With(rtcInitOccludedArguments);
     rtcOccluded1(scene, &ray, &arguments);
   }
-  void IntersectCoherent(RTCScene scene, const int* valid, RTCRayHit16& rays) {
-    auto arguments = With(rtcInitIntersectArguments, RTC_RAY_QUERY_FLAG_COHERENT);
+  void Intersect(RTCScene scene, const int* valid, RTCRayHit16& rays, bool coherent) {
+    auto arguments = With(rtcInitIntersectArguments, coherent ? RTC_RAY_QUERY_FLAG_COHERENT : 0);
     rtcIntersect16(valid, scene, &rays, &arguments);
+  }
+  void Occlude(RTCScene scene, const int* valid, RTCRay16& rays) {
+    auto arguments = With(rtcInitOccludedArguments);
+    rtcOccluded16(valid, scene, &rays, &arguments);
   }
 
   RTCFilterFunctionN filter;
@@ -61,9 +65,13 @@ struct Query : RTCIntersectContext {
 
   void Intersect(RTCScene scene, RTCRayHit& ray) { rtcIntersect1(scene, this, &ray); }
   void Occlude(RTCScene scene, RTCRay& ray) { rtcOccluded1(scene, this, &ray); }
-  void IntersectCoherent(RTCScene scene, const int* valid, RTCRayHit16& rays) {
-    flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  void Intersect(RTCScene scene, const int* valid, RTCRayHit16& rays, bool coherent) {
+    if (coherent) flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     rtcIntersect16(valid, scene, this, &rays);
+  }
+  // Never coherent: with that flag, Embree 3.13 can loop for ever on shadow rays.
+  void Occlude(RTCScene scene, const int* valid, RTCRay16& rays) {
+    rtcOccluded16(valid, scene, this, &rays);
   }
 };
 

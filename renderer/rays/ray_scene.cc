@@ -14,14 +14,19 @@ namespace {
 
 // Entering an instance costs as much as several triangles, so boxes and planes join the top level,
 // if they are few enough to build in each frame.
-constexpr size_t kSmallMesh = 32;
+constexpr size_t kSmallMesh = 80;
 constexpr size_t kLooseTriangles = 2048;
 
 // It is never released, as meshes with static storage keep their trees.
 RTCDevice TheDevice() {
-  static RTCDevice device = rtcNewDevice(nullptr);
+  static RTCDevice kept = [] {
+  RTCDevice device = rtcNewDevice(nullptr);
   if (device == nullptr) Fail(ErrorCode::kUnavailable, "Embree cannot run on this processor");
+  if (rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_RAY_MASK_SUPPORTED) == 0)
+    Fail(ErrorCode::kUnavailable, "Embree was built without EMBREE_RAY_MASK");
   return device;
+  }();
+  return kept;
 }
 
 embree::Scene NewScene() {
@@ -31,7 +36,10 @@ embree::Scene NewScene() {
   return scene;
 }
 
-void Attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
+uint32_t MaskOf(bool plain) { return plain ? 1 : 2; }
+
+void Attach(RTCScene scene, RTCGeometry geometry, uint32_t id, uint32_t mask) {
+  rtcSetGeometryMask(geometry, mask);
   rtcCommitGeometry(geometry);
   rtcAttachGeometryByID(scene, geometry, id);
   rtcReleaseGeometry(geometry);
@@ -64,7 +72,7 @@ struct MeshTree {
     RTCGeometry geometry = NewTriangles(mesh);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                mesh.shaded.vertices.data(), 0, sizeof(Vertex), VertexCount(mesh));
-    Attach(scene.get(), geometry, 0);
+    Attach(scene.get(), geometry, 0, ~0U);
     Build(scene.get());
   }
 
@@ -120,17 +128,15 @@ struct FilteredQuery : embree::Query {
   HitFilter stops;
 };
 
-Hit Nearest(RTCScene scene, const Ray& ray, embree::Query&& query) {
-  RTCRayHit record{ToEmbree(ray),
-                   {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
-  query.Intersect(scene, record);
-  return FromEmbree(record.hit, record.ray.tfar);
-}
-
-bool Any(RTCScene scene, const Ray& ray, embree::Query&& query) {
-  RTCRay record = ToEmbree(ray);
-  query.Occlude(scene, record);
-  return record.tfar == -INFINITY;
+// Returns which of its rays to cast.
+Packet::Lanes<int> Prepare(Packet& packet, uint32_t mask) {
+  static_assert(sizeof(Packet) >= sizeof(RTCRayHit16) && offsetof(Packet, instance) == offsetof(RTCRayHit16, hit.instID));
+  packet.time.fill(0);
+  packet.options[0].fill(mask);
+  packet.options[2].fill(0);
+  Packet::Lanes<int> valid{};
+  for (int i = 0; i < Packet::kRays; ++i) valid[i] = packet.near[i] <= packet.far[i] ? -1 : 0;
+  return valid;
 }
 
 }  // namespace
@@ -158,12 +164,13 @@ RayScene::RayScene(const Snapshot& snapshot, const Eigen::Vector3d& origin)
     const Eigen::Affine3d scene_from_mesh =
         Eigen::Translation3d(-origin) * snapshot.WorldFromMesh(surface);
     const bool loose = mesh.triangles() <= kSmallMesh && small_triangles <= kLooseTriangles;
+    flattened_ &= loose;
     Attach(tree_.get(), (loose ? NewLooseTriangles : NewInstance)(mesh, scene_from_mesh),
-           placements_.size());
+           placements_.size(), MaskOf(surface.material.plain()));
     const Eigen::Matrix3d linear = scene_from_mesh.linear();
     const glm::mat3 normals = ToMat3(linear.inverse().transpose().normalized());
     const bool mirrored = linear.determinant() < 0;
-    placements_.push_back({ToMat3(linear), ToVec3(scene_from_mesh.translation()), normals,
+    placements_.push_back({ToMat3(linear), ToVec3(scene_from_mesh.translation()),
                            loose ? glm::mat3(mirrored ? -1.0f : 1.0f) : normals, mirrored});
   }
   Build(tree_.get());
@@ -174,30 +181,28 @@ Eigen::Vector3d RayScene::OriginFor(const Eigen::Vector3d& eye) {
   return (eye / kSpacing).array().round() * kSpacing + 0.0;
 }
 
-Hit RayScene::Intersect(const Ray& ray) const { return Nearest(tree_.get(), ray, embree::Query()); }
-
 Hit RayScene::Intersect(const Ray& ray, HitFilter stops) const {
-  return Nearest(tree_.get(), ray, FilteredQuery(stops));
+  RTCRayHit record{ToEmbree(ray), {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
+  FilteredQuery(stops).Intersect(tree_.get(), record);
+  return FromEmbree(record.hit, record.ray.tfar);
 }
 
-void RayScene::Intersect(Packet& packet) const {
-  static_assert(sizeof(Packet) >= sizeof(RTCRayHit16) &&
-                offsetof(Packet, instance) == offsetof(RTCRayHit16, hit.instID));
-  alignas(64) Packet::Lanes<int> valid;
-  for (int i = 0; i < Packet::kRays; ++i) valid[i] = packet.near[i] <= packet.far[i] ? -1 : 0;
-  packet.time.fill(0);
-  packet.options = {};
-  packet.options[0].fill(~0U);  // The mask.
+void RayScene::Intersect(Packet& packet, bool coherent) const {
+  alignas(64) const Packet::Lanes<int> valid = Prepare(packet, ~0U);
   packet.geometry.fill(Hit::kNothing);
   packet.instance.fill(Hit::kNothing);
-  embree::Query().IntersectCoherent(tree_.get(), valid.data(),
-                                    reinterpret_cast<RTCRayHit16&>(packet));
+  embree::Query().Intersect(tree_.get(), valid.data(), reinterpret_cast<RTCRayHit16&>(packet), coherent);
 }
 
-bool RayScene::Occluded(const Ray& ray) const { return Any(tree_.get(), ray, embree::Query()); }
+void RayScene::Occlude(Packet& packet, bool plain) const {
+  alignas(64) const Packet::Lanes<int> valid = Prepare(packet, MaskOf(plain));
+  embree::Query().Occlude(tree_.get(), valid.data(), reinterpret_cast<RTCRay16&>(packet));
+}
 
 bool RayScene::Occluded(const Ray& ray, HitFilter stops) const {
-  return Any(tree_.get(), ray, FilteredQuery(stops));
+  RTCRay record = ToEmbree(ray);
+  FilteredQuery(stops).Occlude(tree_.get(), record);
+  return record.tfar == -INFINITY;
 }
 
 }  // namespace farlight::rays

@@ -97,7 +97,6 @@ class RayScene {
   struct Placement {
     glm::mat3 linear;  ///< With `offset`, from the mesh's frame.
     vec3 offset;
-    glm::mat3 normals;  ///< Does not keep their length.
     glm::mat3 raw_normals;
     bool mirrored;
   };
@@ -112,18 +111,22 @@ class RayScene {
   const Surface& surface(uint32_t index) const { return surfaces_[index]; }
   const Placement& placement(uint32_t index) const { return placements_[index]; }
 
+  /// Whether it has no instances, so that raw normals are in its own frame.
+  bool flattened() const { return flattened_; }
+
   /// Points out of the front of the triangle. It is not of unit length.
   vec3 FrontOf(const Hit& hit) const {
     return placements_[hit.surface].raw_normals * hit.raw_normal;
   }
 
-  /// The nearest triangle, whatever its material and from either side.
-  Hit Intersect(const Ray& ray) const;
+  /// The nearest triangle that stops the ray.
   Hit Intersect(const Ray& ray, HitFilter stops) const;
-  /// For rays that run close together. Those with `far` under `near` are skipped.
-  void Intersect(Packet& packet) const;
+  /// The nearest of any material, from either side.
+  /// Rays with `far` under `near` are skipped. Those that are `coherent` run close together.
+  void Intersect(Packet& packet, bool coherent) const;
 
-  bool Occluded(const Ray& ray) const;
+  /// Makes `far` -infinity for the rays that meet a plain material or, if not `plain`, any other.
+  void Occlude(Packet& packet, bool plain) const;
   bool Occluded(const Ray& ray, HitFilter stops) const;
 
  private:
@@ -131,6 +134,7 @@ class RayScene {
   const Surface* surfaces_;
   Eigen::Vector3d origin_;
   std::vector<Placement> placements_;
+  bool flattened_ = true;
   std::unique_ptr<RTCSceneTy, void (*)(RTCSceneTy*)> tree_;
 };
 

@@ -58,6 +58,8 @@ struct MaterialFactors {
   bool glass() const { return transmission > 0 && unlit == 0; }
   /// Whether light can pass elsewhere than through holes.
   bool transparent() const { return alpha_mode == AlphaMode::kBlend || glass(); }
+  /// Whether it stops all light, everywhere.
+  bool plain() const { return alpha_mode == AlphaMode::kOpaque && !glass(); }
   /// Where opacity is under this there is a hole, in every output and in shadows.
   float hole_cutoff() const {
     return alpha_mode == AlphaMode::kMask    ? alpha_cutoff

@@ -68,7 +68,7 @@ Layers CastHits(const Snapshot& snapshot, const RayScene& scene, const View& vie
   auto* triangles = layers[kTriangleLayer].Allocate<uint32_t>(size, PixelFormat::kR32u);
   ForEachBlock(scene, view, [&] {
     return [&, triangle = SeenTriangle()](Block& block) mutable {
-      scene.Intersect(block.packet);
+      scene.Intersect(block.packet, /*coherent=*/true);
       for (int i = 0; i < Packet::kRays; ++i) {
         const size_t pixel = block.pixels[i];
         if (pixel == kNoPixel) continue;

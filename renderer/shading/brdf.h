@@ -109,4 +109,15 @@ SHADING_FN vec3 EvalBrdf(Brdf brdf, vec3 n, vec3 v, vec3 l, float nl, LobeAlbedo
   return brdf.f0 * (microfacets - grazing) + vec3(brdf.f90 * grazing) + EvalWideLobes(brdf, lit);
 }
 
+// Of unpolarised light that meets a smooth face of glass. `eta` is the index of refraction beyond
+// the face, over that before it.
+SHADING_FN float FresnelReflectance(float cosine, float eta) {
+  float beyond = sqrt(max(1.0f - (1.0f - cosine * cosine) / (eta * eta), 0.0f));
+  return 0.5f * (Square((cosine - eta * beyond) / max(cosine + eta * beyond, 1e-20f)) +
+                 Square((eta * cosine - beyond) / max(eta * cosine + beyond, 1e-20f)));
+}
+
+// Of both faces of a thin sheet, with all the bounces between them, from that of one.
+SHADING_FN float SheetReflectance(float face) { return 2.0f * face / (1.0f + face); }
+
 SHADING_END

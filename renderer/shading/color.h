@@ -5,7 +5,9 @@
 
 SHADING_BEGIN
 
-SHADING_FN float Luminance(vec3 color) { return dot(color, vec3(0.2126f, 0.7152f, 0.0722f)); }
+SHADING_CONST vec3 kLuminance = vec3(0.2126f, 0.7152f, 0.0722f);
+
+SHADING_FN float Luminance(vec3 color) { return dot(color, kLuminance); }
 
 // For x up to 1. The quotient is a minimax fit of 1.055 x^(1/2.4) - 0.055, within 0.005 of an
 // 8-bit level and much cheaper than the power.

@@ -10,15 +10,14 @@ SHADING_BEGIN
 SHADING_FN vec2 OctahedralFromDirection(vec3 d) {
   vec2 p = vec2(d.x, d.y) / (abs(d.x) + abs(d.y) + abs(d.z));
   vec2 folded = vec2(1.0f - abs(p.y), 1.0f - abs(p.x));
-  return d.z >= 0.0f ? p
-                     : vec2(p.x < 0.0f ? -folded.x : folded.x, p.y < 0.0f ? -folded.y : folded.y);
+  return Select(d.z >= 0.0f, p, vec2(Select(p.x < 0.0f, -folded.x, folded.x), Select(p.y < 0.0f, -folded.y, folded.y)));
 }
 
 SHADING_FN vec3 DirectionFromOctahedral(vec2 p) {
   float z = 1.0f - abs(p.x) - abs(p.y);
   float fold = max(-z, 0.0f);
   return normalize(
-      vec3(p.x < 0.0f ? p.x + fold : p.x - fold, p.y < 0.0f ? p.y + fold : p.y - fold, z));
+      vec3(Select(p.x < 0.0f, p.x + fold, p.x - fold), Select(p.y < 0.0f, p.y + fold, p.y - fold), z));
 }
 
 // atan2, within 2e-5 (Abramowitz and Stegun 4.4.47), at half the cost of the built-in.
@@ -27,9 +26,9 @@ SHADING_FN float Angle(float y, float x) {
   float s = t * t;
   float angle =
       t * (0.9998660f + s * (-0.3302995f + s * (0.1801410f + s * (-0.0851330f + s * 0.0208351f))));
-  angle = abs(y) > abs(x) ? 0.5f * kPi - angle : angle;
-  angle = x < 0.0f ? kPi - angle : angle;
-  return y < 0.0f ? -angle : angle;
+  angle = Select(abs(y) > abs(x), 0.5f * kPi - angle, angle);
+  angle = Select(x < 0.0f, kPi - angle, angle);
+  return Select(y < 0.0f, -angle, angle);
 }
 
 // A latitude-longitude map has (0, 0) at its top left. Its top is +z, its centre +x, and a quarter

@@ -1,5 +1,6 @@
 // The files in this folder compile as both GLSL and C++. They hold pure functions only, with `f`
-// on literals and no swizzles, `out` parameters, uniforms or texture reads.
+// on literals and no swizzles, `out` parameters, uniforms or texture reads. The path tracer also
+// compiles some with a lane for each path, so those choose by Select and have no branches.
 #pragma once
 
 #ifdef __cplusplus
@@ -15,6 +16,11 @@ SHADING_BEGIN
 using glm::abs, glm::clamp, glm::cos, glm::dot, glm::max, glm::min, glm::mix, glm::normalize;
 using glm::floor, glm::pow, glm::sin, glm::sqrt;
 using glm::vec2, glm::vec3, glm::vec4;
+
+template <typename T>
+T Select(bool condition, T a, T b) {
+  return condition ? a : b;
+}
 SHADING_END
 
 #else
@@ -23,6 +29,7 @@ SHADING_END
 #define SHADING_END
 #define SHADING_FN
 #define SHADING_CONST const
+#define Select(condition, a, b) ((condition) ? (a) : (b))
 
 #endif
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <Eigen/Core>
-#include <array>
 #include <span>
 #include <vector>
 
@@ -9,83 +7,38 @@
 
 namespace farlight::trace {
 
-/// A point that gathers light. Its normal is zero if it does so from both sides.
-struct Receiver {
-  vec3 position{};
-  vec3 normal{};
+/// Bounds on some emitters.
+template <typename T>
+struct alignas(64) LightNodeOf {
+  typename T::Triple centre;
+  typename T::Real radius;
+  /// They face along `axis`, give or take an angle with this cosine and sine, and shine as far
+  /// as `least_cosine` from the way that they face.
+  typename T::Triple axis;
+  typename T::Real cosine;
+  typename T::Real sine;
+  typename T::Real least_cosine;
+  typename T::Real intensity;
+  typename T::Triple attenuation;
+  typename T::Whole child;  ///< The first of two; or for a leaf, ~ its emitter.
+  typename T::Whole met;    ///< Whether rays can meet any of them, apart from surfaces.
 };
 
-/// Picks an emitter by its power, distance and aim, in a time that grows with the logarithm of
-/// their number (Conty Estevez and Kulla 2018). Each node weighs four children at once.
-class LightTree {
- public:
+using LightNode = LightNodeOf<One>;
+
+/// For picking an emitter by its power, distance and aim, in a time that grows with the logarithm
+/// of their number (Conty Estevez and Kulla 2018).
+struct LightTree {
   LightTree() = default;
-  explicit LightTree(std::vector<Emitter> emitters);
+  explicit LightTree(std::vector<Emitter> all);
 
-  bool empty() const { return nodes_.empty(); }
-  const Emitter& operator[](uint32_t index) const { return emitters_[index]; }
-
-  struct Choice {
-    uint32_t emitter = 0;
-    float chance = 0;  ///< 0 if none can light the receiver.
-  };
-  /// @pre It is not empty.
-  Choice Pick(const Receiver& receiver, float u) const;
-  float Chance(const Receiver& receiver, uint32_t emitter) const;
-
-  /// Calls `visit(index)` for each light that has a size, casts shadows, and may lie along a ray.
-  template <typename Visit>
-  void Along(vec3 from, vec3 direction, const Visit& visit, uint32_t index = 0) const {
-    if (!has_sized_) return;
-    const Node& node = nodes_[index];
-    const Lanes x = node.centre[0] - from.x;
-    const Lanes y = node.centre[1] - from.y;
-    const Lanes z = node.centre[2] - from.z;
-    const Lanes t = (x * direction.x + y * direction.y + z * direction.z).max(0);
-    const Lanes miss = (x - t * direction.x).square() + (y - t * direction.y).square() +
-                       (z - t * direction.z).square() - node.radius.square();
-    for (int i = 0; i < 4; ++i) {
-      if (miss[i] > 0 || !node.sized[i]) continue;
-      if (node.leaf[i]) visit(node.child[i]);
-      if (!node.leaf[i]) Along(from, direction, visit, node.child[i]);
-    }
-  }
+  std::vector<Emitter> emitters;
+  std::vector<LightNode> nodes;  ///< The root is first. Empty if none of them shines.
+  /// For each emitter, the turns from the root to it, lowest bit first; or kNone if it is dark.
+  std::vector<int32_t> trails;
 
  private:
-  using Lanes = Eigen::Array4f;
-  struct Bounds;
-
-  /// A node and one of its four places.
-  struct Slot {
-    uint32_t node = kNone;
-    int lane = 0;
-    static constexpr uint32_t kNone = ~0U;
-  };
-
-  struct Node {
-    std::array<Lanes, 3> centre;
-    Lanes radius;
-    // What lies within faces along `axis`, give or take an angle with this cosine and sine...
-    std::array<Lanes, 3> axis;
-    Lanes cosine;
-    Lanes sine;
-    Lanes least_cosine;  // ...and shines up to this far from the way that it faces.
-    Lanes intensity;
-    std::array<Lanes, 3> attenuation;
-    std::array<uint32_t, 4> child;
-    std::array<bool, 4> leaf;
-    std::array<bool, 4> sized;
-    Slot parent;
-  };
-
-  uint32_t Build(std::span<Bounds> leaves, Slot parent);
-  static Lanes Weigh(const Node& node, const Receiver& receiver);
-
-  std::vector<Emitter> emitters_;
-  std::vector<Slot> slots_;  // For each emitter.
-  std::vector<Node> nodes_;
-  bool has_sized_ = false;
-  bool alone_ = false;  // There is just one to pick.
+  void Build(std::span<LightNode> leaves, size_t index, int32_t trail, int depth);
 };
 
 }  // namespace farlight::trace

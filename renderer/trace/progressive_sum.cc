@@ -3,12 +3,12 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <condition_variable>
 #include <mutex>
 
 #include "renderer/core/parallel.h"
-#include "renderer/trace/flush_denormals.h"
 
 namespace farlight::trace {
 namespace {
@@ -48,13 +48,13 @@ class Turn {
 
 }  // namespace
 
-ProgressiveSum::ProgressiveSum(Extent size, const Goal& goal, Estimator estimator)
+ProgressiveSum::ProgressiveSum(Extent size, PathJob job, double noise_target)
     : size_(size),
-      goal_(goal),
-      estimator_(std::move(estimator)),
+      job_(std::move(job)),
+      noise_target_(noise_target),
       sums_(size.area(), vec4(0)),
-      guides_(goal.guides ? size.area() : 0, {vec3(0), vec3(0)}),
-      earlier_(goal.noise > 0 ? size.area() : 0) {
+      guides_(job_.guides ? size.area() : 0, {vec3(0), vec3(0)}),
+      earlier_(noise_target > 0 ? size.area() : 0) {
   for (int top = 0; top < size.height; top += kTileSide) {
     for (int left = 0; left < size.width; left += kTileSide) {
       open_.push_back(tiles_.size());
@@ -81,7 +81,6 @@ void ProgressiveSum::Work(Deadline deadline) {
   std::atomic<size_t> next = next_;
   const size_t threads = std::min<size_t>(tbb::this_task_arena::max_concurrency(), open_.size() - next_);
   ParallelFor(threads, [&](size_t /*thread*/) {
-    const FlushDenormals flush;
     for (size_t i = 0; Clock::now() < deadline && (i = next++) < open_.size();) Sample(tiles_[open_[i]]);
   });
   next_ = std::min(next.load(), open_.size());
@@ -89,33 +88,22 @@ void ProgressiveSum::Work(Deadline deadline) {
 }
 
 void ProgressiveSum::Sample(Tile& tile) {
-  constexpr int kSide = Block::kSide;
-  const uint32_t end = std::max(target_, 1U);
-  uint64_t taken = 0;
-  for (int top = tile.top; top < std::min(tile.top + kTileSide, size_.height); top += kSide) {
-    for (int left = tile.left; left < std::min(tile.left + kTileSide, size_.width); left += kSide) {
-      Block block{left, top, 0, tile.samples};
-      for (int i = target_ == 1 ? 1 : 0; i < (target_ == 0 ? 1 : kSide * kSide); ++i)
-        block.lanes |= left + i % kSide < size_.width && top + i / kSide < size_.height ? 1U << i : 0;
-      Results round;
-      round.fill({vec4(0)});
-      for (Results results; block.sample < end; ++block.sample) {
-        estimator_(block, results);
-        for (size_t i = 0; i < round.size(); ++i) {
-          round[i] = {round[i].light + results[i].light, round[i].albedo + results[i].albedo, round[i].normal + results[i].normal};
-        }
-      }
-      for (int i = 0; i < kSide * kSide; ++i) {
-        if ((block.lanes >> i & 1) == 0) continue;
-        const size_t pixel = static_cast<size_t>(top + i / kSide) * size_.width + left + i % kSide;
-        sums_[pixel] += round[i].light;
-        if (goal_.guides) guides_[pixel] = {guides_[pixel][0] + round[i].albedo, guides_[pixel][1] + round[i].normal};
-        taken += end - tile.samples;
-      }
-    }
+  constexpr uint64_t kFirstLook = 0x11'00'00'00'11;
+  const auto place = [&](int i) { return std::pair(tile.left + i % kTileSide, tile.top + i / kTileSide); };
+  TileWork work{tile.left, tile.top, target_ == 0 ? kFirstLook : target_ == 1 ? ~kFirstLook : ~uint64_t{0}, tile.samples, std::max(target_, 1U)};
+  for (int i = 0; i < kTilePixels; ++i) {
+    if (place(i).first >= size_.width || place(i).second >= size_.height) work.pixels &= ~(uint64_t{1} << i);
+  }
+  TileSums round{};
+  kernel_(job_, work, round);
+  for (int i = 0; i < kTilePixels; ++i) {
+    if ((work.pixels >> i & 1) == 0) continue;
+    const size_t pixel = static_cast<size_t>(place(i).second) * size_.width + place(i).first;
+    sums_[pixel] += round[i].light;
+    if (job_.guides) guides_[pixel] = {guides_[pixel][0] + round[i].albedo, guides_[pixel][1] + round[i].normal};
   }
   tile.samples = target_;
-  std::atomic_ref(taken_) += taken;
+  std::atomic_ref(taken_) += uint64_t{work.end_sample - work.first_sample} * std::popcount(work.pixels);
 }
 
 // The change since half as many samples is about as large as the error that is left.
@@ -127,11 +115,11 @@ bool ProgressiveSum::Settled(const Tile& tile, float typical) const {
     squares += Square((mean - earlier_[i]) / std::max({mean, kDarkest * typical, 1e-30f}));
     ++pixels;
   });
-  return squares <= goal_.noise * goal_.noise * pixels;
+  return squares <= noise_target_ * noise_target_ * pixels;
 }
 
 void ProgressiveSum::EndRound() {
-  if (goal_.noise > 0 && std::has_single_bit(target_)) {
+  if (noise_target_ > 0 && std::has_single_bit(target_)) {
     double total = 0;
     for (const Tile& tile : tiles_) ForEachPixel(tile, [&](size_t i) { total += Luminance(sums_[i]) / static_cast<float>(tile.samples); });
     const auto typical = static_cast<float>(total / static_cast<double>(size_.area()));
@@ -139,16 +127,16 @@ void ProgressiveSum::EndRound() {
     for (const uint32_t tile : open_)
       ForEachPixel(tiles_[tile], [&](size_t i) { earlier_[i] = Luminance(sums_[i]) / static_cast<float>(target_); });
   }
-  if (target_ == goal_.samples) open_.clear();
-  target_ = std::min(target_ + std::clamp(target_, 1U, kMostInRound), goal_.samples);
+  if (target_ == job_.samples) open_.clear();
+  target_ = std::min(target_ + std::clamp(target_, 1U, kMostInRound), job_.samples);
   next_ = 0;
 }
 
 double ProgressiveSum::progress() const {
   if (done()) return 1;
   double left = 0;
-  for (const uint32_t tile : open_) left += goal_.samples - tiles_[tile].samples;
-  return 1 - left / (static_cast<double>(tiles_.size()) * goal_.samples);
+  for (const uint32_t tile : open_) left += job_.samples - tiles_[tile].samples;
+  return 1 - left / (static_cast<double>(tiles_.size()) * job_.samples);
 }
 
 Image ProgressiveSum::Light() const {
@@ -160,7 +148,7 @@ Image ProgressiveSum::Light() const {
       if (tile.samples > 0) {
         pixels[i] = sums_[i] / static_cast<float>(tile.samples);
       } else {
-        pixels[i] = sums_[i - i % size_.width % Block::kSide - i / size_.width % Block::kSide * size_.width];
+        pixels[i] = sums_[i - i % size_.width % (kTileSide / 2) - i / size_.width % (kTileSide / 2) * size_.width];
       }
       // Chance can let more of the background through glass than there is, but light needs cover.
       pixels[i].w = std::clamp(pixels[i].w, MaxOf(pixels[i]) > 0 ? 0.01f : 0.0f, 1.0f);

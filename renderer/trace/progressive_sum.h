@@ -1,13 +1,11 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <chrono>
-#include <functional>
 #include <vector>
 
 #include "renderer/core/image.h"
-#include "renderer/trace/path.h"
+#include "renderer/trace/kernel.h"
 
 namespace farlight::trace {
 
@@ -18,24 +16,8 @@ using Deadline = std::chrono::steady_clock::time_point;
 /// the pauses or on the threads.
 class ProgressiveSum {
  public:
-  /// A square of pixels, whose rays are traced together. Lanes run along its rows.
-  struct Block {
-    static constexpr int kSide = 4;
-    int left;
-    int top;
-    uint32_t lanes;  ///< A bit for each that is wanted.
-    uint32_t sample;
-  };
-  using Results = std::array<PathResult, Block::kSide * Block::kSide>;
-  using Estimator = std::function<void(const Block&, Results&)>;
-
-  struct Goal {
-    uint32_t samples = 1;
-    double noise = 0;     ///< A tile stops early once its relative error is under this.
-    bool guides = false;  ///< Keep albedo and normals too.
-  };
-
-  ProgressiveSum(Extent size, const Goal& goal, Estimator estimator);
+  /// A tile stops early once its relative error is under `noise_target`.
+  ProgressiveSum(Extent size, PathJob job, double noise_target);
 
   /// Works for a few hundredths of a second. All callers take
   /// turns, so that together they use the pool's threads and no more.
@@ -52,8 +34,6 @@ class ProgressiveSum {
   Image Normals() const { return Guide(1); }
 
  private:
-  static constexpr int kTileSide = 8;
-
   struct Tile {
     int left = 0;
     int top = 0;
@@ -69,12 +49,13 @@ class ProgressiveSum {
   void ForEachPixel(const Tile& tile, const Visit& visit) const;
 
   Extent size_;
-  Goal goal_;
-  Estimator estimator_;
+  PathJob job_;
+  double noise_target_;
+  Kernel kernel_ = BestKernel();
   std::vector<Tile> tiles_;
   std::vector<uint32_t> open_;  // The tiles that want more.
   size_t next_ = 0;             // In `open_`, in this round.
-  uint32_t target_ = 0;         // Of this round. The first has 0, and takes one pixel of each block.
+  uint32_t target_ = 0;         // Of this round. The first has 0, and takes one pixel in sixteen.
   uint64_t taken_ = 0;
   std::vector<vec4> sums_;
   std::vector<std::array<vec3, 2>> guides_;

@@ -1,37 +1,30 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
-#include "renderer/trace/emitter.h"
+#include "renderer/trace/vectors.h"
 
 namespace farlight::trace {
 
+/// The chance of each texel of one mip level of a map, as Accumulate gives them.
+struct SkyTable {
+  explicit SkyTable(const Texture& sky);
+
+  Extent size;
+  std::vector<float> rows;
+  std::vector<float> columns;  ///< For each row in turn.
+};
+
 /// A scene's environment, which may be absent.
-class Sky {
- public:
+struct Sky {
   explicit Sky(const std::optional<Environment>& environment);
 
-  /// Whether the camera sees it, and not the background.
-  bool shown() const { return shown_; }
-  /// Whether it has parts that are bright enough to aim rays at.
-  bool sampled() const { return table_ != nullptr; }
-
-  /// What lies in a direction, with the density that Sample has.
-  Arrival Meet(vec3 direction) const;
-  /// @pre It is sampled.
-  Arrival Sample(vec2 u) const;
-
- private:
-  struct Table;
-
-  Arrival At(vec2 uv, vec3 direction) const;
-
-  vec3 color_{};
-  vec2 turn_{1, 0};  // The cosine and sine of its rotation.
-  bool shown_ = false;
-  std::shared_ptr<const EnvironmentMap> map_;
-  TextureUse texture_;
-  const Table* table_ = nullptr;
+  vec3 color{};
+  vec2 turn{1, 0};     ///< The cosine and sine of its rotation.
+  bool shown = false;  ///< The camera sees it, and not the background.
+  std::shared_ptr<const EnvironmentMap> map;
+  const SkyTable* table = nullptr;  ///< If it has parts that are bright enough to aim rays at.
 };
 
 }  // namespace farlight::trace

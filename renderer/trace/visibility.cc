@@ -1,7 +1,8 @@
 #include "renderer/trace/visibility.h"
 
 #include "renderer/rays/mesh_point.h"
-#include "renderer/trace/surface_point.h"
+#include "renderer/shading/brdf.h"
+#include "renderer/trace/paint.h"
 
 namespace farlight::trace {
 namespace {
@@ -20,36 +21,33 @@ float Presence(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit) {
   return once && FromBehind(stage, ray, hit) ? 0 : rays::MeshPoint(surface, hit.triangle, hit.weights).Opacity();
 }
 
+// What one face of smooth glass lets through.
+vec3 Clearness(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit) {
+  const Surface& surface = stage.rays->surface(hit.surface);
+  const PaintOf<One> paint = ReadPaint(surface, hit.triangle, hit.weights, nullptr);
+  if (shading::AlphaOf(paint.roughness) > shading::kMinAlpha) return vec3(0);
+  const float cosine = std::abs(dot(normalize(stage.rays->FrontOf(hit)), ray.direction));
+  const vec3 both = paint.color * (1 - shading::SheetReflectance(shading::FresnelReflectance(cosine, surface.material.ior)));
+  return (stage.Is(hit.surface, kSolid) ? sqrt(max(both, 0.0f)) : both) * (surface.material.transmission * (1 - paint.metallic));
+}
+
 }  // namespace
 
-bool Stops(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit, bool from_camera,
-           const Sampler& sampler, uint64_t stream) {
-  const SurfaceTraits& traits = stage.traits[hit.surface];
-  if (from_camera && stage.rays->surface(hit.surface).material.double_sided == 0 && !traits.solid && FromBehind(stage, ray, hit))
-    return false;
-  if (traits.plain) return true;
-  const float presence = Presence(stage, ray, hit);
-  if (presence == 0 || presence == 1) return presence == 1;
-  // By triangle, so that the answer does not depend on the order in which they are met.
-  return sampler.Draw(stream + (((uint64_t{hit.surface} + 1) << 26 ^ hit.triangle) << 16)).x < presence;
+float ChanceOfStopping(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit, bool from_camera) {
+  const bool culls = from_camera && stage.Is(hit.surface, kOneSided) && !stage.Is(hit.surface, kSolid);
+  return culls && FromBehind(stage, ray, hit) ? 0 : Presence(stage, ray, hit);
 }
 
 vec3 Transmittance(const Stage& stage, const rays::Ray& ray, vec3 absorption, bool unbent) {
-  if (stage.all_plain) return vec3(stage.rays->Occluded(ray) ? 0 : 1);
   glm::dvec3 through(1);
   // Each face of a solid adds or takes away its absorption from there to the light.
   glm::dvec3 at_end = absorption;
   glm::dvec3 depth(0);
   const bool blocked = stage.rays->Occluded(ray, [&](const rays::Hit& hit) {
-    const SurfaceTraits& traits = stage.traits[hit.surface];
-    if (traits.plain) return true;
     vec3 passed(0);
-    if (stage.rays->surface(hit.surface).material.glass() && (unbent || !traits.solid)) {
-      const SurfacePoint point = ReadSurface(stage, ray.direction, hit, nullptr);
-      const float sheet = 1 - SheetReflectance(-dot(point.normal, ray.direction), point.glass.ior);
-      if (shading::AlphaOf(point.material.roughness) <= shading::kMinAlpha) passed = point.material.base_color * sheet;
-      passed = (traits.solid ? sqrt(passed) : passed) * point.glass.share;
-      const glm::dvec3 change = point.front ? traits.absorption : -traits.absorption;
+    if (stage.rays->surface(hit.surface).material.glass() && (unbent || !stage.Is(hit.surface, kSolid))) {
+      passed = Clearness(stage, ray, hit);
+      const glm::dvec3 change = stage.surfaces[hit.surface].absorption * (FromBehind(stage, ray, hit) ? -1.0f : 1.0f);
       at_end += change;
       depth -= change * double{hit.t};
     }
@@ -58,7 +56,7 @@ vec3 Transmittance(const Stage& stage, const rays::Ray& ray, vec3 absorption, bo
   });
   if (blocked) return vec3(0);
   // Only a lamp can lie inside a solid. Rounding must not count the way to a sun.
-  if (ray.far < 1e29f) depth += at_end * double{ray.far};
+  if (ray.far < kFarAway / 100) depth += at_end * double{ray.far};
   return depth == glm::dvec3(0) ? through : through * exp(-max(depth, 0.0));
 }
 

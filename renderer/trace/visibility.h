@@ -1,18 +1,16 @@
 // What stops a ray: the rules for holes, blending, sides and glass.
 #pragma once
 
-#include "renderer/trace/sampler.h"
 #include "renderer/trace/stage.h"
 
 namespace farlight::trace {
 
-/// Whether a path's ray stops at a triangle. A blended surface stops it by chance, which is drawn
-/// from streams after `stream`. Only the camera looks through the back of a one-sided surface.
-bool Stops(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit, bool from_camera,
-           const Sampler& sampler, uint64_t stream);
+/// The chance that a path's ray stops at a triangle. Only the camera looks through the back of a
+/// one-sided surface.
+float ChanceOfStopping(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit, bool from_camera);
 
 /// The share of light that passes along a ray of unit direction, which starts in a medium of
-/// `absorption`.
+/// `absorption` and meets no plain surface.
 ///
 /// Thin, smooth glass lets it through. No path can find a light with no size through a solid, so
 /// if `unbent`, smooth solids let it through too, in a straight line. That is exact for a slab.

@@ -1,0 +1,130 @@
+// Numbers with a lane for each of several paths. All of this folder is compiled once for each
+// instruction set, in a namespace of that name.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#include "renderer/trace/vectors.h"
+
+#if defined(__AVX512DQ__)
+#define FARLIGHT_WIDE farlight::trace::wide::inline avx512
+#define FARLIGHT_LANES 16
+#elif defined(__AVX2__)
+#define FARLIGHT_WIDE farlight::trace::wide::inline avx2
+#define FARLIGHT_LANES 8
+#else
+#define FARLIGHT_WIDE farlight::trace::wide::inline baseline
+#define FARLIGHT_LANES 4
+#endif
+
+namespace FARLIGHT_WIDE {
+
+inline constexpr int kLanes = FARLIGHT_LANES;
+inline constexpr auto kEachLane = std::make_integer_sequence<int, kLanes>();
+
+using Floats = float __attribute__((vector_size(4 * kLanes)));
+using Int = int32_t __attribute__((vector_size(4 * kLanes)));
+using Words = uint32_t __attribute__((vector_size(4 * kLanes)));
+/// Each lane has all its bits set, or none.
+using Mask = Int;
+
+template <int... kLane>
+constexpr Int Counting(std::integer_sequence<int, kLane...> /*lanes*/) {
+  return Int{kLane...};
+}
+inline constexpr Int kLaneNumbers = Counting(kEachLane);
+
+struct Float {
+  Float() = default;
+  // NOLINTBEGIN(google-explicit-constructor): it stands in for float.
+  constexpr Float(Floats lanes) : v(lanes) {}
+  constexpr Float(float x) : v(x - Floats{}) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  float operator[](int lane) const { return v[lane]; }
+  friend Float operator-(Float a) { return -a.v; }
+  friend Float operator+(Float a, Float b) { return a.v + b.v; }
+  friend Float operator-(Float a, Float b) { return a.v - b.v; }
+  friend Float operator*(Float a, Float b) { return a.v * b.v; }
+  friend Float operator/(Float a, Float b) { return a.v / b.v; }
+  friend Mask operator<(Float a, Float b) { return a.v < b.v; }
+  friend Mask operator<=(Float a, Float b) { return a.v <= b.v; }
+  friend Mask operator>(Float a, Float b) { return a.v > b.v; }
+  friend Mask operator>=(Float a, Float b) { return a.v >= b.v; }
+
+  Floats v;
+};
+
+inline Float ToFloat(Int whole) { return __builtin_convertvector(whole, Floats); }
+/// Rounds toward zero, and clamps even NaN to [0, last].
+inline Int ToIndex(Float x, int last) {
+  const Floats low = x.v > 0 ? x.v : 0;
+  return __builtin_convertvector(low < static_cast<float>(last) ? low : static_cast<float>(last), Int);
+}
+
+inline Float Select(Mask mask, Float a, Float b) { return mask != 0 ? a.v : b.v; }
+/// These two give `b` if either is NaN.
+inline Float min(Float a, Float b) { return a.v < b.v ? a.v : b.v; }
+inline Float max(Float a, Float b) { return a.v > b.v ? a.v : b.v; }
+inline Float abs(Float a) { return std::bit_cast<Floats>(std::bit_cast<Int>(a.v) & 0x7fffffff); }
+inline Float mix(Float a, Float b, Float share) { return a + (b - a) * share; }
+inline Float Square(Float x) { return x * x; }
+inline Float Saturate(Float x) { return min(max(x, 0), 1); }
+
+#if FARLIGHT_LANES == 16
+inline Float sqrt(Float x) { return _mm512_maskz_sqrt_ps(0xffff, x.v); }
+inline uint32_t Bits(Mask mask) { return _mm512_movepi32_mask(std::bit_cast<__m512i>(mask)); }
+inline Float Gather(const float* table, Int index) {
+  return _mm512_mask_i32gather_ps(Floats{}, 0xffff, std::bit_cast<__m512i>(index), table, 4);
+}
+/// Moves the chosen lanes to the front.
+inline Floats Compressed(Floats x, uint32_t bits) { return _mm512_maskz_compress_ps(bits, x); }
+#else
+#if FARLIGHT_LANES == 8
+inline Float sqrt(Float x) { return _mm256_sqrt_ps(x.v); }
+inline uint32_t Bits(Mask mask) { return _mm256_movemask_ps(std::bit_cast<Floats>(mask)); }
+#else
+inline Float sqrt(Float x) { return Floats{std::sqrt(x[0]), std::sqrt(x[1]), std::sqrt(x[2]), std::sqrt(x[3])}; }
+inline uint32_t Bits(Mask mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }
+#endif
+inline Float Gather(const float* table, Int index) {
+  return [&]<int... kLane>(std::integer_sequence<int, kLane...>) { return Floats{table[index[kLane]]...}; }(kEachLane);
+}
+inline Floats Compressed(Floats x, uint32_t bits) {
+  Floats packed{};
+  for (int count = 0; bits != 0; bits &= bits - 1) packed[count++] = x[std::countr_zero(bits)];
+  return packed;
+}
+#endif
+
+inline Float SafeRoot(Float x) { return sqrt(max(x, 0)); }
+inline bool Any(Mask mask) { return Bits(mask) != 0; }
+
+/// Calls `visit(lane)`, for the work that has no wide form.
+template <typename Visit>
+void ForEach(Mask mask, const Visit& visit) {
+  for (uint32_t bits = Bits(mask); bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+template <typename Vector = Floats>
+Vector LoadLanes(const void* address) {
+  Vector lanes;
+  std::memcpy(&lanes, address, sizeof(lanes));
+  return lanes;
+}
+
+template <typename Vector>
+void StoreLanes(Vector lanes, void* address) {
+  std::memcpy(address, &lanes, sizeof(lanes));
+}
+
+}  // namespace FARLIGHT_WIDE
