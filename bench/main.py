@@ -17,7 +17,9 @@ from tables import print_table
 from workload import ROOT, SHARED_SCENES, Workload
 
 PEERS = {"vtk": "VTK", "pyrender": "pyrender", "filament": "Filament", "mujoco": "MuJoCo (no PBR)"}
-SUITE = [SHARED_SCENES / f"{name}.json" for name in ("ball", "tabletop", "living_room", "warehouse")]
+SUITE = [
+    SHARED_SCENES / f"{name}.json" for name in ("ball", "tabletop", "living_room", "warehouse")
+]
 
 
 def rows(

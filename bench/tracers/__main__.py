@@ -44,7 +44,9 @@ def main() -> None:
     points = []
     for samples in SAMPLES:
         seconds, squares = zip(*(run(samples, seed) for seed in (0, 1)), strict=True)
-        points.append([(min(seconds) - setup) * samples / (samples - 1), float(np.mean(squares)) ** 0.5])
+        points.append(
+            [(min(seconds) - setup) * samples / (samples - 1), float(np.mean(squares)) ** 0.5]
+        )
     print(json.dumps(points))
 
 

@@ -61,7 +61,9 @@ def add_object(item: Json, world: Any) -> None:
 
 def add_light(given: Json, world: Any) -> None:
     cone = cone_of(given)
-    light = bpy.data.lights.new("light", "SUN" if cone is None else "POINT" if cone == 180 else "SPOT")
+    light = bpy.data.lights.new(
+        "light", "SUN" if cone is None else "POINT" if cone == 180 else "SPOT"
+    )
     light.color = given.get("color", (1, 1, 1))
     light.energy = given.get("intensity", 1) * (1 if cone is None else 4 * math.pi)
     light.shadow_soft_size = 0

@@ -30,9 +30,15 @@ def texels(image: Any) -> Any:
 def model_bsdf(material: Any) -> Json:
     color = np.ones(3) if material.baseColorFactor is None else material.baseColorFactor[:3] / 255
     metallic, roughness = (
-        1 if factor is None else factor for factor in (material.metallicFactor, material.roughnessFactor)
+        1 if factor is None else factor
+        for factor in (material.metallicFactor, material.roughnessFactor)
     )
-    bsdf = {"type": "principled", "base_color": rgb(color), "metallic": metallic, "roughness": roughness}
+    bsdf = {
+        "type": "principled",
+        "base_color": rgb(color),
+        "metallic": metallic,
+        "roughness": roughness,
+    }
     if material.baseColorTexture is not None:
         bsdf["base_color"] = bitmap(texels(material.baseColorTexture) ** 2.2 * color)
     if material.metallicRoughnessTexture is not None:
@@ -49,7 +55,12 @@ def shape_bsdf(item: Json) -> Json:
     color, metallic, roughness = finish_of(item)
     if item.get("material", {}).get("specular") == 0:
         return {"type": "diffuse", "reflectance": rgb(color)}
-    return {"type": "principled", "base_color": rgb(color), "metallic": metallic, "roughness": roughness}
+    return {
+        "type": "principled",
+        "base_color": rgb(color),
+        "metallic": metallic,
+        "roughness": roughness,
+    }
 
 
 def make_mesh(source: Any, bsdf: Any, smooth: bool, emissive: Any = None) -> Any:
@@ -58,7 +69,9 @@ def make_mesh(source: Any, bsdf: Any, smooth: bool, emissive: Any = None) -> Any
     if emissive:
         properties["emitter"] = mi.load_dict({"type": "area", "radiance": rgb(emissive)})
     uv = getattr(source.visual, "uv", None)
-    mesh = mi.Mesh("mesh", len(source.vertices), len(source.faces), properties, smooth, uv is not None)
+    mesh = mi.Mesh(
+        "mesh", len(source.vertices), len(source.faces), properties, smooth, uv is not None
+    )
     arrays = mi.traverse(mesh)
     arrays["vertex_positions"] = np.float32(source.vertices).ravel()
     arrays["faces"] = np.uint32(source.faces).ravel()
@@ -117,7 +130,12 @@ class MitsubaTracer:
                 "fov": stage.camera["fov_y_deg"],
                 "fov_axis": "y",
                 "to_world": matrix(stage.world(stage.camera["name"]) @ np.diag([-1, -1, 1, 1])),
-                "film": {"type": "hdrfilm", "width": size[0], "height": size[1], "rfilter": {"type": "box"}},
+                "film": {
+                    "type": "hdrfilm",
+                    "width": size[0],
+                    "height": size[1],
+                    "rfilter": {"type": "box"},
+                },
                 "sampler": {"type": "multijitter"},
             },
         }

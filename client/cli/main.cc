@@ -71,7 +71,9 @@ void AddJobOptions(CLI::App& command, JobOptions& job, const std::string& defaul
       ->transform(CLI::IsMember({"raster", "path"}, CLI::ignore_case));
   command.add_option("--quality", job.quality, "Replaces the scene's quality")
       ->transform(CLI::IsMember({"standard", "fast", "high"}, CLI::ignore_case));
-  command.add_option("--samples", job.samples, "Paths for each pixel, with the path engine")->type_name("N")->check(CLI::Range(1U, limits::kSamples));
+  command.add_option("--samples", job.samples, "Paths for each pixel, with the path engine")
+      ->type_name("N")
+      ->check(CLI::Range(1U, limits::kSamples));
   command.add_flag("--denoise", job.denoise, "Denoise, with the path engine");
   AddServiceOptions(command, job.service);
 }

@@ -42,9 +42,8 @@ Features ShadedFeatures(const Surface& surface) {
 float ClearShare(const Material& m) {
   const float through = 1 - shading::SheetReflectance(shading::FresnelReflectance(1, m.ior));
   const auto [r, g, b] = m.base_color;
-  return m.glass()
-             ? m.transmission * (1 - m.metallic) * shading::Luminance({r, g, b}) * through
-             : 0;
+  return m.glass() ? m.transmission * (1 - m.metallic) * shading::Luminance({r, g, b}) * through
+                   : 0;
 }
 
 SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {

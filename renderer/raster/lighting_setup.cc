@@ -59,8 +59,9 @@ LightBlock PackLight(const LightLayout& layout, const std::vector<int>& layers,
   const Eigen::Isometry3d view_from_light = frustum.view_from_world * layout.world_from_light;
   // A point light is a spot whose cone has no edge.
   const bool cone = light.kind == LightKind::kSpot && light.cone_rad < std::numbers::pi;
-  const shading::vec2 edge =
-      cone ? shading::ConeEdge(static_cast<float>(light.cone_rad)) : light.flat() ? shading::vec2(1, 0) : shading::vec2(0, 1);
+  const shading::vec2 edge = cone           ? shading::ConeEdge(static_cast<float>(light.cone_rad))
+                             : light.flat() ? shading::vec2(1, 0)
+                                            : shading::vec2(0, 1);
   const Frustum* map = layout.maps.empty() ? nullptr : &layout.maps.front();
   const bool cascades = layout.shadow == SHADOW_CASCADES;
   return {Pack(view_from_light.translation(), edge.x),

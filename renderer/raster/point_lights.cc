@@ -16,13 +16,16 @@ void Shrink(Light& light, Eigen::Isometry3d& world_from_light) {
   const auto& [a, b, c] = light.corners;
   const bool triangle = light.kind == LightKind::kTriangle;
   const Vector3d normal = (b - a).cross(c - a);
-  const double area = normal.norm() * (triangle ? 0.5 : light.kind == LightKind::kDisk ? pi / 4 : 1);
+  const double area = normal.norm() * (triangle                         ? 0.5
+                                       : light.kind == LightKind::kDisk ? pi / 4
+                                                                        : 1);
   light.intensity *= area;
   light.attenuation = {area / pi, 0, 1};  // Exact on a disk's axis.
   light.cone_rad = pi / 2;
   const Vector3d centre = triangle ? ((a + b + c) / 3).eval() : (b + c) / 2;
   // A little in front, as it may lie flush with a wall.
-  world_from_light = world_from_light * Eigen::Translation3d(centre + normal.normalized() * (0.01 * std::sqrt(area))) *
+  world_from_light = world_from_light *
+                     Eigen::Translation3d(centre + normal.normalized() * (0.01 * std::sqrt(area))) *
                      Eigen::Quaterniond::FromTwoVectors(Vector3d::UnitZ(), normal);
 }
 
@@ -32,7 +35,8 @@ std::vector<PlacedLight> AsPointLights(const Snapshot& snapshot) {
   std::vector<PlacedLight> lights;
   for (const auto& [light, node] : snapshot.contents->lamps) {
     if (light.kind == LightKind::kAmbient) continue;
-    PlacedLight& placed = lights.emplace_back(PlacedLight{light, snapshot.nodes[node].world_from_node});
+    PlacedLight& placed =
+        lights.emplace_back(PlacedLight{light, snapshot.nodes[node].world_from_node});
     Shrink(placed.light, placed.world_from_light);
   }
   return lights;

@@ -17,14 +17,19 @@ namespace {
 constexpr size_t kSmallMesh = 80;
 constexpr size_t kLooseTriangles = 2048;
 
+// Embree may abort on a ray whose numbers pass 1e18, in the scene's frame or an instance's. Rays
+// within this limit, and instances within the next, keep under that.
+constexpr float kLargestRay = 1e9f;
+constexpr double kLargestInverse = 1e8;
+
 // It is never released, as meshes with static storage keep their trees.
 RTCDevice TheDevice() {
   static RTCDevice kept = [] {
-  RTCDevice device = rtcNewDevice(nullptr);
-  if (device == nullptr) Fail(ErrorCode::kUnavailable, "Embree cannot run on this processor");
-  if (rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_RAY_MASK_SUPPORTED) == 0)
-    Fail(ErrorCode::kUnavailable, "Embree was built without EMBREE_RAY_MASK");
-  return device;
+    RTCDevice device = rtcNewDevice(nullptr);
+    if (device == nullptr) Fail(ErrorCode::kUnavailable, "Embree cannot run on this processor");
+    if (rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_RAY_MASK_SUPPORTED) == 0)
+      Fail(ErrorCode::kUnavailable, "Embree was built without EMBREE_RAY_MASK");
+    return device;
   }();
   return kept;
 }
@@ -103,6 +108,11 @@ glm::mat3 ToMat3(const Eigen::Matrix3d& m) {
   return {ToVec3(m.col(0)), ToVec3(m.col(1)), ToVec3(m.col(2))};
 }
 
+[[gnu::always_inline]] inline bool CanCast(const Ray& ray) {
+  const vec3 size = abs(ray.origin) + abs(ray.direction);
+  return (ray.near >= 0) & (ray.near <= ray.far) & (size.x + size.y + size.z < kLargestRay);
+}
+
 RTCRay ToEmbree(const Ray& ray) {
   const auto [o, near, d, far] = ray;
   return {o.x, o.y, o.z, near, d.x, d.y, d.z, 0, far, ~0U};
@@ -130,12 +140,13 @@ struct FilteredQuery : embree::Query {
 
 // Returns which of its rays to cast.
 Packet::Lanes<int> Prepare(Packet& packet, uint32_t mask) {
-  static_assert(sizeof(Packet) >= sizeof(RTCRayHit16) && offsetof(Packet, instance) == offsetof(RTCRayHit16, hit.instID));
+  static_assert(sizeof(Packet) >= sizeof(RTCRayHit16) &&
+                offsetof(Packet, instance) == offsetof(RTCRayHit16, hit.instID));
   packet.time.fill(0);
   packet.options[0].fill(mask);
   packet.options[2].fill(0);
   Packet::Lanes<int> valid{};
-  for (int i = 0; i < Packet::kRays; ++i) valid[i] = packet.near[i] <= packet.far[i] ? -1 : 0;
+  for (int i = 0; i < Packet::kRays; ++i) valid[i] = CanCast(packet.RayAt(i)) ? -1 : 0;
   return valid;
 }
 
@@ -163,11 +174,16 @@ RayScene::RayScene(const Snapshot& snapshot, const Eigen::Vector3d& origin)
     const Mesh& mesh = *surface.mesh;
     const Eigen::Affine3d scene_from_mesh =
         Eigen::Translation3d(-origin) * snapshot.WorldFromMesh(surface);
-    const bool loose = mesh.triangles() <= kSmallMesh && small_triangles <= kLooseTriangles;
+    const Eigen::Matrix3d linear = scene_from_mesh.linear();
+    const bool invertible = linear.inverse().norm() < kLargestInverse &&
+                            linear.norm() < kLargestRay &&
+                            linear.inverse().norm() * linear.norm() < kLargestInverse &&
+                            scene_from_mesh.translation().norm() < kLargestRay;
+    const bool loose =
+        !invertible || (mesh.triangles() <= kSmallMesh && small_triangles <= kLooseTriangles);
     flattened_ &= loose;
     Attach(tree_.get(), (loose ? NewLooseTriangles : NewInstance)(mesh, scene_from_mesh),
            placements_.size(), MaskOf(surface.material.plain()));
-    const Eigen::Matrix3d linear = scene_from_mesh.linear();
     const glm::mat3 normals = ToMat3(linear.inverse().transpose().normalized());
     const bool mirrored = linear.determinant() < 0;
     placements_.push_back({ToMat3(linear), ToVec3(scene_from_mesh.translation()),
@@ -182,8 +198,9 @@ Eigen::Vector3d RayScene::OriginFor(const Eigen::Vector3d& eye) {
 }
 
 Hit RayScene::Intersect(const Ray& ray, HitFilter stops) const {
-  RTCRayHit record{ToEmbree(ray), {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
-  FilteredQuery(stops).Intersect(tree_.get(), record);
+  RTCRayHit record{ToEmbree(ray),
+                   {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
+  if (CanCast(ray)) FilteredQuery(stops).Intersect(tree_.get(), record);
   return FromEmbree(record.hit, record.ray.tfar);
 }
 
@@ -191,7 +208,8 @@ void RayScene::Intersect(Packet& packet, bool coherent) const {
   alignas(64) const Packet::Lanes<int> valid = Prepare(packet, ~0U);
   packet.geometry.fill(Hit::kNothing);
   packet.instance.fill(Hit::kNothing);
-  embree::Query().Intersect(tree_.get(), valid.data(), reinterpret_cast<RTCRayHit16&>(packet), coherent);
+  embree::Query().Intersect(tree_.get(), valid.data(), reinterpret_cast<RTCRayHit16&>(packet),
+                            coherent);
 }
 
 void RayScene::Occlude(Packet& packet, bool plain) const {
@@ -201,7 +219,7 @@ void RayScene::Occlude(Packet& packet, bool plain) const {
 
 bool RayScene::Occluded(const Ray& ray, HitFilter stops) const {
   RTCRay record = ToEmbree(ray);
-  FilteredQuery(stops).Occlude(tree_.get(), record);
+  if (CanCast(ray)) FilteredQuery(stops).Occlude(tree_.get(), record);
   return record.tfar == -INFINITY;
 }
 

@@ -32,9 +32,12 @@ struct Light {
   bool cast_shadows = true;
   double radius = 0;  ///< Of a point, spot or sphere.
   /// Of a triangle; or of a rectangle, or a disk's square, at its right angle first.
-  std::array<Eigen::Vector3d, 3> corners{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()};
+  std::array<Eigen::Vector3d, 3> corners{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero(),
+                                         Eigen::Vector3d::Zero()};
 
-  bool flat() const { return kind == LightKind::kRect || kind == LightKind::kDisk || kind == LightKind::kTriangle; }
+  bool flat() const {
+    return kind == LightKind::kRect || kind == LightKind::kDisk || kind == LightKind::kTriangle;
+  }
 };
 
 /// For a scene with no light. It shines along the camera's axis, on all that the camera sees.

@@ -14,20 +14,21 @@ namespace farlight {
 
 /// The images that outputs are made from. The last three describe what each pixel's centre hits.
 enum Layer {
-  kColorLayer,     ///< The `color` output, if the exposure is known and there is no noise.
-  kLightLayer,     ///< Radiance times coverage, and coverage: 0 where the background shows.
+  kColorLayer,       ///< The `color` output, if the exposure is known and there is no noise.
+  kLightLayer,       ///< Radiance times coverage, and coverage: 0 where the background shows.
   kIrradianceLayer,  ///< Only the path tracer makes it.
-  kDepthLayer,     ///< +infinity for nothing. The camera's depth range is not applied.
-  kSurfaceLayer,   ///< 1 + the index into Contents::surfaces, or 0.
-  kTriangleLayer,  ///< In that surface's mesh.
+  kDepthLayer,       ///< +infinity for nothing. The camera's depth range is not applied.
+  kSurfaceLayer,     ///< 1 + the index into Contents::surfaces, or 0.
+  kTriangleLayer,    ///< In that surface's mesh.
   kLayerCount
 };
 
 inline constexpr std::array<PixelFormat, kLayerCount> kLayerFormats{
-    PixelFormat::kRgbx8, PixelFormat::kRgbx32f, PixelFormat::kRgbx32f, PixelFormat::kR32f, PixelFormat::kR32u,
-    PixelFormat::kR32u};
+    PixelFormat::kRgbx8, PixelFormat::kRgbx32f, PixelFormat::kRgbx32f,
+    PixelFormat::kR32f,  PixelFormat::kR32u,    PixelFormat::kR32u};
 
-inline constexpr std::bitset<kLayerCount> kHitLayers(1 << kDepthLayer | 1 << kSurfaceLayer | 1 << kTriangleLayer);
+inline constexpr std::bitset<kLayerCount> kHitLayers(1 << kDepthLayer | 1 << kSurfaceLayer |
+                                                     1 << kTriangleLayer);
 
 /// Those that were not asked for have no pixels.
 using Layers = std::array<Image, kLayerCount>;

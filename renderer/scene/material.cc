@@ -17,7 +17,8 @@ Material Overridden(Material material, const MaterialOverride& given, bool solid
   material.transmission = given.transmission.value_or(material.transmission);
   material.ior = given.ior.value_or(material.ior);
   material.attenuation_color = given.attenuation_color.value_or(material.attenuation_color);
-  material.attenuation_distance = given.attenuation_distance.value_or(material.attenuation_distance);
+  material.attenuation_distance =
+      given.attenuation_distance.value_or(material.attenuation_distance);
   material.emissive = given.emissive.value_or(material.emissive);
   material.uv_scale = given.uv_scale.value_or(material.uv_scale);
   material.alpha_cutoff = given.alpha_cutoff.value_or(material.alpha_cutoff);

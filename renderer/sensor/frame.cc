@@ -9,7 +9,8 @@ namespace farlight::sensor {
 
 std::bitset<kLayerCount> LayersFor(const View& view) {
   const Outputs& wants = view.outputs;
-  const bool developed_here = view.settings.engine == EngineKind::kPath || !view.settings.metered || view.camera.noise.in_light();
+  const bool developed_here = view.settings.engine == EngineKind::kPath || !view.settings.metered ||
+                              view.camera.noise.in_light();
   std::bitset<kLayerCount> layers;
   layers[kColorLayer] = wants[kColor] && !developed_here;
   layers[kLightLayer] = wants[kRadiance] || (wants[kColor] && developed_here);

@@ -101,8 +101,9 @@ Image MakeInstances(const HitFrame& frame) { return LookUp(frame, &Surface::inst
 Image MakeNormals(const HitFrame& frame) {
   const SeenSurfaces seen(frame.snapshot, frame.view);
   std::vector<glm::dmat3> turns;
-  for (const glm::dmat4x3& transform : seen.camera_from_mesh)
-    turns.push_back(transpose(inverse(glm::dmat3(transform))));
+  // By cofactors, which even a flattened mesh has.
+  for (const glm::dmat4x3& m : seen.camera_from_mesh)
+    turns.emplace_back(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
   return MapPoints(frame, seen, [&](const SeenPoint& point) {
     const dvec3& face = point.triangle.normal();
     dvec3 normal = turns[point.surface] * dvec3(point.on_mesh.normal());

@@ -10,14 +10,16 @@ SHADING_BEGIN
 SHADING_FN vec2 OctahedralFromDirection(vec3 d) {
   vec2 p = vec2(d.x, d.y) / (abs(d.x) + abs(d.y) + abs(d.z));
   vec2 folded = vec2(1.0f - abs(p.y), 1.0f - abs(p.x));
-  return Select(d.z >= 0.0f, p, vec2(Select(p.x < 0.0f, -folded.x, folded.x), Select(p.y < 0.0f, -folded.y, folded.y)));
+  return Select(
+      d.z >= 0.0f, p,
+      vec2(Select(p.x < 0.0f, -folded.x, folded.x), Select(p.y < 0.0f, -folded.y, folded.y)));
 }
 
 SHADING_FN vec3 DirectionFromOctahedral(vec2 p) {
   float z = 1.0f - abs(p.x) - abs(p.y);
   float fold = max(-z, 0.0f);
-  return normalize(
-      vec3(Select(p.x < 0.0f, p.x + fold, p.x - fold), Select(p.y < 0.0f, p.y + fold, p.y - fold), z));
+  return normalize(vec3(Select(p.x < 0.0f, p.x + fold, p.x - fold),
+                        Select(p.y < 0.0f, p.y + fold, p.y - fold), z));
 }
 
 // atan2, within 2e-5 (Abramowitz and Stegun 4.4.47), at half the cost of the built-in.

@@ -11,7 +11,8 @@ inline double Accumulate(std::span<const float> weights, float* ends) {
   for (const float weight : weights) total += weight;
   double sum = 0;
   *ends = 0;
-  for (const float weight : weights) *++ends = total > 0 ? static_cast<float>((sum += weight) / total) : 0;
+  for (const float weight : weights)
+    *++ends = total > 0 ? static_cast<float>((sum += weight) / total) : 0;
   return total;
 }
 

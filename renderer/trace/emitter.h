@@ -15,7 +15,8 @@ inline constexpr int32_t kTriangle = 5;
 // Flags.
 inline constexpr int32_t kTwoSided = 1;
 inline constexpr int32_t kCastsShadows = 2;
-inline constexpr int32_t kVaries = 4;  ///< Its surface has a texture or holes, and `color` is only an estimate.
+inline constexpr int32_t kVaries =
+    4;  ///< Its surface has a texture or holes, and `color` is only an estimate.
 
 inline constexpr int32_t kNone = -1;
 

@@ -12,7 +12,8 @@ std::vector<FlatTriangle> FewTriangles(const rays::RayScene& scene) {
     const rays::RayScene::Placement& placement = scene.placement(surface);
     for (int32_t triangle = 0; triangle < static_cast<int32_t>(mesh.triangles()); ++triangle) {
       const auto corner = [&](int k) {
-        return glm::dmat3(placement.linear) * dvec3(ToVec3(mesh.Corner(triangle, k).position)) + dvec3(placement.offset);
+        return glm::dmat3(placement.linear) * dvec3(ToVec3(mesh.Corner(triangle, k).position)) +
+               dvec3(placement.offset);
       };
       const dvec3 second = corner(1) - corner(0);
       const dvec3 third = corner(2) - corner(0);

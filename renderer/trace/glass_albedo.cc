@@ -12,10 +12,13 @@ float Integrate(const wide::Glass& glass) {
   if (wide::Any(glass.smooth())) return 1;
   float sum = 0;
   for (int first = 0; first < 1 << kBits; first += wide::kLanes) {
-    const wide::Draws u = wide::Sampler::For(0, wide::Words{}, std::bit_cast<wide::Words>(wide::kLaneNumbers + first)).Draw(0, kBits);
+    const wide::Draws u =
+        wide::Sampler::For(0, wide::Words{}, std::bit_cast<wide::Words>(wide::kLaneNumbers + first))
+            .Draw(0, kBits);
     const wide::vec3 l = glass.Sample(u.pair, u.third);
     const auto at = glass.Evaluate(l);
-    wide::ForEach((at.density > 0) & (dot(l, l) > 0), [&](int lane) { sum += at.value[lane] / at.density[lane]; });
+    wide::ForEach((at.density > 0) & (dot(l, l) > 0),
+                  [&](int lane) { sum += at.value[lane] / at.density[lane]; });
   }
   return std::max(sum / (1 << kBits), 0.1f);
 }
@@ -28,8 +31,10 @@ GlassAlbedo::GlassAlbedo(float ior) {
     const size_t rough = row / kFaces;
     for (int step = 0; step <= kSteps; ++step) {
       const float cosine = std::max(static_cast<float>(step) / kSteps, 0.01f);
-      table_[face][rough][step] = Integrate({{std::sqrt(1 - cosine * cosine), 0, cosine}, static_cast<float>(rough) / kSteps,
-                                             face == kLeaving ? 1 / ior : ior, wide::Mask{} - (face == kSheet ? 1 : 0)});
+      table_[face][rough][step] = Integrate({{std::sqrt(1 - cosine * cosine), 0, cosine},
+                                             static_cast<float>(rough) / kSteps,
+                                             face == kLeaving ? 1 / ior : ior,
+                                             wide::Mask{} - (face == kSheet ? 1 : 0)});
     }
   });
 }

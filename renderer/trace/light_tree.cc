@@ -15,7 +15,8 @@ void SetSpread(float angle, LightNode& node) {
 
 LightNode LeafOf(const Emitter& e, int32_t index) {
   const bool met = e.surface == kNone && (e.flags & kCastsShadows) != 0 && e.radius > 0;
-  LightNode leaf{e.centre, e.radius * 1.001f, e.axis, -1, 0, 0, Luminance(e.color), e.attenuation, ~index, met ? 1 : 0};
+  LightNode leaf{e.centre, e.radius * 1.001f,  e.axis,        -1,     0,
+                 0,        Luminance(e.color), e.attenuation, ~index, met ? 1 : 0};
   if (e.shape == kSun) {
     leaf.centre = -e.axis * kSunDistance;
     leaf.radius = (leaf.radius + 1e-6f) * kSunDistance;
@@ -35,13 +36,15 @@ LightNode LeafOf(const Emitter& e, int32_t index) {
 std::pair<vec3, vec3> BoxOf(std::span<const LightNode> leaves, float padding) {
   std::pair box(vec3(INFINITY), vec3(-INFINITY));
   for (const LightNode& leaf : leaves)
-    box = {min(box.first, leaf.centre - padding * leaf.radius), max(box.second, leaf.centre + padding * leaf.radius)};
+    box = {min(box.first, leaf.centre - padding * leaf.radius),
+           max(box.second, leaf.centre + padding * leaf.radius)};
   return box;
 }
 
 LightNode Around(std::span<const LightNode> leaves) {
   const auto [low, high] = BoxOf(leaves, 1);
-  LightNode all{.centre = (low + high) / 2.0f, .axis = vec3(0), .least_cosine = 1, .attenuation = vec3(0)};
+  LightNode all{
+      .centre = (low + high) / 2.0f, .axis = vec3(0), .least_cosine = 1, .attenuation = vec3(0)};
   for (const LightNode& leaf : leaves) {
     all.axis += leaf.axis;
     all.least_cosine = std::min(all.least_cosine, leaf.least_cosine);
@@ -55,7 +58,8 @@ LightNode Around(std::span<const LightNode> leaves) {
   for (const LightNode& leaf : leaves) {
     all.radius = std::max(all.radius, (distance(all.centre, leaf.centre) + leaf.radius) * 1.001f);
     if (spread < kPi)
-      spread = std::max(spread, std::acos(std::clamp(dot(all.axis, leaf.axis), -1.0f, 1.0f)) + std::acos(leaf.cosine));
+      spread = std::max(spread, std::acos(std::clamp(dot(all.axis, leaf.axis), -1.0f, 1.0f)) +
+                                    std::acos(leaf.cosine));
   }
   SetSpread(spread + 1e-3f, all);
   return all;
@@ -70,14 +74,16 @@ size_t Split(std::span<LightNode> leaves) {
   const auto [low, high] = BoxOf(leaves, 0);
   const vec3 size = high - low;
   const int axis = size.x == MaxOf(size) ? 0 : size.y == MaxOf(size) ? 1 : 2;
-  std::nth_element(leaves.begin(), leaves.begin() + std::ssize(leaves) / 2, leaves.end(),
-                   [&](const LightNode& a, const LightNode& b) { return a.centre[axis] < b.centre[axis]; });
+  std::nth_element(
+      leaves.begin(), leaves.begin() + std::ssize(leaves) / 2, leaves.end(),
+      [&](const LightNode& a, const LightNode& b) { return a.centre[axis] < b.centre[axis]; });
   return leaves.size() / 2;
 }
 
 }  // namespace
 
-LightTree::LightTree(std::vector<Emitter> all) : emitters(std::move(all)), trails(emitters.size(), kNone) {
+LightTree::LightTree(std::vector<Emitter> all)
+    : emitters(std::move(all)), trails(emitters.size(), kNone) {
   std::vector<LightNode> leaves;
   for (int32_t i = 0; i < std::ssize(emitters); ++i) {
     if (const LightNode leaf = LeafOf(emitters[i], i); leaf.intensity > 0) leaves.push_back(leaf);

@@ -4,7 +4,12 @@
 
 namespace farlight::trace {
 
-PaintOf<One> ReadPaint(const Surface& surface, uint32_t triangle, vec2 weights, const vec2* jitter) {
+namespace {
+constexpr float kSharpRoughness = 0.3f;
+}  // namespace
+
+PaintOf<One> ReadPaint(const Surface& surface, uint32_t triangle, vec2 weights,
+                       const vec2* jitter) {
   const Material& material = surface.material;
   const rays::MeshPoint point(surface, triangle, weights);
   const auto read = [&](const TextureUse& use, vec2 uv) {
@@ -16,8 +21,12 @@ PaintOf<One> ReadPaint(const Surface& surface, uint32_t triangle, vec2 weights, 
     paint.metallic *= finish.z;
     paint.roughness *= finish.y;
   }
-  if (const TextureUse& use = material.textures[kNormal]; use.texture)
-    paint.bump = (vec3(read(use, point.Uv(use))) * 2.0f - 1.0f) * vec3(vec2(material.normal_scale), 1);
+  if (const TextureUse& use = material.textures[kNormal]; use.texture) {
+    // A mix of the texels' normals would blur a sharp reflection.
+    const vec4 texel = paint.roughness < kSharpRoughness ? rays::ReadTexture(use, point.Uv(use))
+                                                         : read(use, point.Uv(use));
+    paint.bump = (vec3(texel) * 2.0f - 1.0f) * vec3(vec2(material.normal_scale), 1);
+  }
   return paint;
 }
 
@@ -26,7 +35,8 @@ vec3 Glow(const Surface& surface, uint32_t triangle, vec2 weights) {
   if (material.unlit != 0) return ReadPaint(surface, triangle, weights, nullptr).color;
   const TextureUse& use = material.textures[kEmissive];
   if (!use.texture) return ToVec3(material.emissive);
-  return ToVec3(material.emissive) * vec3(rays::ReadTexture(use, rays::MeshPoint(surface, triangle, weights).Uv(use)));
+  return ToVec3(material.emissive) *
+         vec3(rays::ReadTexture(use, rays::MeshPoint(surface, triangle, weights).Uv(use)));
 }
 
 }  // namespace farlight::trace

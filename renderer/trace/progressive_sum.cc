@@ -79,9 +79,11 @@ void ProgressiveSum::Advance() {
 
 void ProgressiveSum::Work(Deadline deadline) {
   std::atomic<size_t> next = next_;
-  const size_t threads = std::min<size_t>(tbb::this_task_arena::max_concurrency(), open_.size() - next_);
+  const size_t threads =
+      std::min<size_t>(tbb::this_task_arena::max_concurrency(), open_.size() - next_);
   ParallelFor(threads, [&](size_t /*thread*/) {
-    for (size_t i = 0; Clock::now() < deadline && (i = next++) < open_.size();) Sample(tiles_[open_[i]]);
+    for (size_t i = 0; Clock::now() < deadline && (i = next++) < open_.size();)
+      Sample(tiles_[open_[i]]);
   });
   next_ = std::min(next.load(), open_.size());
   if (next_ == open_.size()) EndRound();
@@ -89,10 +91,17 @@ void ProgressiveSum::Work(Deadline deadline) {
 
 void ProgressiveSum::Sample(Tile& tile) {
   constexpr uint64_t kFirstLook = 0x11'00'00'00'11;
-  const auto place = [&](int i) { return std::pair(tile.left + i % kTileSide, tile.top + i / kTileSide); };
-  TileWork work{tile.left, tile.top, target_ == 0 ? kFirstLook : target_ == 1 ? ~kFirstLook : ~uint64_t{0}, tile.samples, std::max(target_, 1U)};
+  const auto place = [&](int i) {
+    return std::pair(tile.left + i % kTileSide, tile.top + i / kTileSide);
+  };
+  TileWork work{tile.left, tile.top,
+                target_ == 0   ? kFirstLook
+                : target_ == 1 ? ~kFirstLook
+                               : ~uint64_t{0},
+                tile.samples, std::max(target_, 1U)};
   for (int i = 0; i < kTilePixels; ++i) {
-    if (place(i).first >= size_.width || place(i).second >= size_.height) work.pixels &= ~(uint64_t{1} << i);
+    if (place(i).first >= size_.width || place(i).second >= size_.height)
+      work.pixels &= ~(uint64_t{1} << i);
   }
   TileSums round{};
   kernel_(job_, work, round);
@@ -100,10 +109,12 @@ void ProgressiveSum::Sample(Tile& tile) {
     if ((work.pixels >> i & 1) == 0) continue;
     const size_t pixel = static_cast<size_t>(place(i).second) * size_.width + place(i).first;
     sums_[pixel] += round[i].light;
-    if (job_.guides) guides_[pixel] = {guides_[pixel][0] + round[i].albedo, guides_[pixel][1] + round[i].normal};
+    if (job_.guides)
+      guides_[pixel] = {guides_[pixel][0] + round[i].albedo, guides_[pixel][1] + round[i].normal};
   }
   tile.samples = target_;
-  std::atomic_ref(taken_) += uint64_t{work.end_sample - work.first_sample} * std::popcount(work.pixels);
+  std::atomic_ref(taken_) +=
+      uint64_t{work.end_sample - work.first_sample} * std::popcount(work.pixels);
 }
 
 // The change since half as many samples is about as large as the error that is left.
@@ -121,11 +132,16 @@ bool ProgressiveSum::Settled(const Tile& tile, float typical) const {
 void ProgressiveSum::EndRound() {
   if (noise_target_ > 0 && std::has_single_bit(target_)) {
     double total = 0;
-    for (const Tile& tile : tiles_) ForEachPixel(tile, [&](size_t i) { total += Luminance(sums_[i]) / static_cast<float>(tile.samples); });
+    for (const Tile& tile : tiles_)
+      ForEachPixel(
+          tile, [&](size_t i) { total += Luminance(sums_[i]) / static_cast<float>(tile.samples); });
     const auto typical = static_cast<float>(total / static_cast<double>(size_.area()));
-    if (target_ >= kLeastToSettle) std::erase_if(open_, [&](uint32_t tile) { return Settled(tiles_[tile], typical); });
+    if (target_ >= kLeastToSettle)
+      std::erase_if(open_, [&](uint32_t tile) { return Settled(tiles_[tile], typical); });
     for (const uint32_t tile : open_)
-      ForEachPixel(tiles_[tile], [&](size_t i) { earlier_[i] = Luminance(sums_[i]) / static_cast<float>(target_); });
+      ForEachPixel(tiles_[tile], [&](size_t i) {
+        earlier_[i] = Luminance(sums_[i]) / static_cast<float>(target_);
+      });
   }
   if (target_ == job_.samples) open_.clear();
   target_ = std::min(target_ + std::clamp(target_, 1U, kMostInRound), job_.samples);
@@ -148,7 +164,8 @@ Image ProgressiveSum::Light() const {
       if (tile.samples > 0) {
         pixels[i] = sums_[i] / static_cast<float>(tile.samples);
       } else {
-        pixels[i] = sums_[i - i % size_.width % (kTileSide / 2) - i / size_.width % (kTileSide / 2) * size_.width];
+        pixels[i] = sums_[i - i % size_.width % (kTileSide / 2) -
+                          i / size_.width % (kTileSide / 2) * size_.width];
       }
       // Chance can let more of the background through glass than there is, but light needs cover.
       pixels[i].w = std::clamp(pixels[i].w, MaxOf(pixels[i]) > 0 ? 0.01f : 0.0f, 1.0f);
@@ -161,7 +178,8 @@ Image ProgressiveSum::Guide(size_t which) const {
   Image image;
   auto* pixels = image.Allocate<vec3>(size_, PixelFormat::kRgb32f);
   for (const Tile& tile : tiles_)
-    ForEachPixel(tile, [&](size_t i) { pixels[i] = guides_[i][which] / static_cast<float>(tile.samples); });
+    ForEachPixel(
+        tile, [&](size_t i) { pixels[i] = guides_[i][which] / static_cast<float>(tile.samples); });
   return image;
 }
 

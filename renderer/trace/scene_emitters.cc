@@ -23,7 +23,8 @@ bool Glows(const Surface& surface) {
 // Of the emissive texture over a triangle. It only steers rays, so it need not be exact.
 float Brightness(const Surface& surface, const rays::MeshPoint& middle) {
   const TextureUse& use = surface.material.textures[kEmissive];
-  return use.texture ? Luminance(rays::ReadTextureOver(use, middle.Uv(use), 4 * middle.UvArea(use))) : 1;
+  return use.texture ? Luminance(rays::ReadTextureOver(use, middle.Uv(use), 4 * middle.UvArea(use)))
+                     : 1;
 }
 
 // For each large glowing surface, its triangles by area and brightness. Poses do not change them.
@@ -38,15 +39,17 @@ struct GlowingMeshes {
       const Surface& surface = contents.surfaces[i];
       if (!Glows(surface) || surface.mesh->triangles() <= kSmallMesh) continue;
       const TextureUse& use = surface.material.textures[kEmissive];
-      const auto [entry, added] = shared.try_emplace(
-          Hash(surface.mesh->key, use.texture ? use.texture->key : 0, use.sampling, surface.material.uv_scale));
+      const auto [entry, added] =
+          shared.try_emplace(Hash(surface.mesh->key, use.texture ? use.texture->key : 0,
+                                  use.sampling, surface.material.uv_scale));
       of_surface[i] = &entry->second;
       if (!added) continue;
       std::vector<float> weights(surface.mesh->triangles());
       for (uint32_t triangle = 0; triangle < weights.size(); ++triangle) {
         const rays::MeshPoint middle(surface, triangle, vec2(1.0f / 3));
         const auto corner = [&](int k) { return ToVec3(middle.corner(k).position); };
-        weights[triangle] = length(cross(corner(1) - corner(0), corner(2) - corner(0))) / 2 * Brightness(surface, middle);
+        weights[triangle] = length(cross(corner(1) - corner(0), corner(2) - corner(0))) / 2 *
+                            Brightness(surface, middle);
       }
       entry->second.ends.resize(weights.size() + 1);
       entry->second.total = Accumulate(weights, entry->second.ends.data());
@@ -62,7 +65,13 @@ const GlowingMeshes::Distribution* TrianglesOf(const rays::RayScene& scene, size
 }
 
 Emitter Blank(int32_t shape, vec3 color) {
-  return {.shape = shape, .color = color, .axis = {0, 0, 1}, .attenuation = {0, 0, 1}, .cone_edge = {0, 1}, .flags = kCastsShadows, .surface = kNone};
+  return {.shape = shape,
+          .color = color,
+          .axis = {0, 0, 1},
+          .attenuation = {0, 0, 1},
+          .cone_edge = {0, 1},
+          .flags = kCastsShadows,
+          .surface = kNone};
 }
 
 void Span(vec3 origin, vec3 edge_u, vec3 edge_v, Emitter& e) {
@@ -81,26 +90,34 @@ void Span(vec3 origin, vec3 edge_u, vec3 edge_v, Emitter& e) {
 
 Emitter TriangleOf(const rays::RayScene& scene, Emitter e, uint32_t triangle) {
   const rays::RayScene::Placement& placement = scene.placement(e.surface);
-  const auto corner = [&](int k) { return ToVec3(scene.surface(e.surface).mesh->Corner(triangle, k).position); };
+  const auto corner = [&](int k) {
+    return ToVec3(scene.surface(e.surface).mesh->Corner(triangle, k).position);
+  };
   e.shape = kTriangle;
   e.triangle = static_cast<int32_t>(triangle);
-  Span(placement.linear * corner(0) + placement.offset, placement.linear * (corner(1) - corner(0)), placement.linear * (corner(2) - corner(0)), e);
+  Span(placement.linear * corner(0) + placement.offset, placement.linear * (corner(1) - corner(0)),
+       placement.linear * (corner(2) - corner(0)), e);
   if (placement.mirrored) e.axis = -e.axis;
   return e;
 }
 
 }  // namespace
 
-Emitter MakeEmitter(const Light& light, const Eigen::Isometry3d& world_from_light, const Vector3d& origin) {
+Emitter MakeEmitter(const Light& light, const Eigen::Isometry3d& world_from_light,
+                    const Vector3d& origin) {
   Emitter e = Blank(kBall, ToVec3((light.color * light.intensity).eval()));
   e.centre = ToVec3((world_from_light.translation() - origin).eval());
   e.axis = ToVec3(world_from_light.linear().col(2));
   e.radius = static_cast<float>(light.radius);
   if (!light.cast_shadows) e.flags = 0;
   if (light.flat()) {
-    e.shape = light.kind == LightKind::kRect ? kRectangle : light.kind == LightKind::kDisk ? kDisk : kTriangle;
+    e.shape = light.kind == LightKind::kRect   ? kRectangle
+              : light.kind == LightKind::kDisk ? kDisk
+                                               : kTriangle;
     const auto& [a, b, c] = light.corners;
-    const auto turned = [&](const Vector3d& v) { return ToVec3((world_from_light.linear() * v).eval()); };
+    const auto turned = [&](const Vector3d& v) {
+      return ToVec3((world_from_light.linear() * v).eval());
+    };
     Span(ToVec3((world_from_light * a - origin).eval()), turned(b - a), turned(c - a), e);
   } else if (light.kind == LightKind::kDirectional) {
     e.shape = kSun;
@@ -115,7 +132,8 @@ Emitter MakeEmitter(const Light& light, const Eigen::Isometry3d& world_from_ligh
   return e;
 }
 
-void AddGlowingSurface(const rays::RayScene& scene, uint32_t index, float margin, std::vector<Emitter>& emitters) {
+void AddGlowingSurface(const rays::RayScene& scene, uint32_t index, float margin,
+                       std::vector<Emitter>& emitters) {
   const Surface& surface = scene.surface(index);
   if (!Glows(surface)) return;
   const Material& material = surface.material;
@@ -125,7 +143,8 @@ void AddGlowingSurface(const rays::RayScene& scene, uint32_t index, float margin
   whole.margin = margin;
   // The inside of a closed mesh is left to bounced rays, which cannot miss it.
   if (material.double_sided != 0 && !mesh.closed) whole.flags |= kTwoSided;
-  if (material.textures[kEmissive].texture || material.alpha_mode != AlphaMode::kOpaque) whole.flags |= kVaries;
+  if (material.textures[kEmissive].texture || material.alpha_mode != AlphaMode::kOpaque)
+    whole.flags |= kVaries;
   if (const auto* triangles = TrianglesOf(scene, index)) {
     const glm::mat3& m = scene.placement(index).linear;
     const vec3 half = ToVec3(mesh.bounds.sizes().eval()) / 2.0f;
@@ -136,7 +155,8 @@ void AddGlowingSurface(const rays::RayScene& scene, uint32_t index, float margin
     return;
   }
   for (uint32_t triangle = 0; triangle < mesh.triangles(); ++triangle)
-    emitters.emplace_back(TriangleOf(scene, whole, triangle)).color *= Brightness(surface, {surface, triangle, vec2(1.0f / 3)});
+    emitters.emplace_back(TriangleOf(scene, whole, triangle)).color *=
+        Brightness(surface, {surface, triangle, vec2(1.0f / 3)});
 }
 
 uint32_t PickTriangle(const rays::RayScene& scene, const Emitter& mesh, float& u) {

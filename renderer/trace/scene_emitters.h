@@ -8,11 +8,13 @@
 namespace farlight::trace {
 
 /// `origin` is that of the RayScene. @pre The light is not ambient.
-Emitter MakeEmitter(const Light& light, const Eigen::Isometry3d& world_from_light, const Eigen::Vector3d& origin);
+Emitter MakeEmitter(const Light& light, const Eigen::Isometry3d& world_from_light,
+                    const Eigen::Vector3d& origin);
 
 /// If a surface glows, appends an emitter for each of its triangles or, if they are many, one for
 /// the whole mesh. `margin` is as in an Emitter.
-void AddGlowingSurface(const rays::RayScene& scene, uint32_t index, float margin, std::vector<Emitter>& emitters);
+void AddGlowingSurface(const rays::RayScene& scene, uint32_t index, float margin,
+                       std::vector<Emitter>& emitters);
 
 /// Picks a triangle of a whole mesh by area and brightness, and leaves `u` uniform again.
 uint32_t PickTriangle(const rays::RayScene& scene, const Emitter& mesh, float& u);

@@ -24,7 +24,8 @@ const float* AlbedoTable() {
 int32_t FlagsOf(const Surface& surface, bool mirrored) {
   const Material& m = surface.material;
   const Mesh& mesh = *surface.mesh;
-  const bool painted = mesh.has_colors || m.textures[kBaseColor].texture || m.textures[kMetallicRoughness].texture || m.textures[kNormal].texture;
+  const bool painted = mesh.has_colors || m.textures[kBaseColor].texture ||
+                       m.textures[kMetallicRoughness].texture || m.textures[kNormal].texture;
   int32_t flags = 0;
   for (const auto& [flag, holds] : {std::pair{kPlain, m.plain()},
                                     {kSolid, m.glass() && mesh.closed && mesh.bounds.volume() > 0},
@@ -40,7 +41,8 @@ int32_t FlagsOf(const Surface& surface, bool mirrored) {
 
 SurfaceOf<One> Place(const Surface& surface, const rays::RayScene::Placement& placement) {
   const Material& m = surface.material;
-  const Eigen::Vector3f reach = surface.mesh->bounds.min().cwiseAbs().cwiseMax(surface.mesh->bounds.max().cwiseAbs());
+  const Eigen::Vector3f reach =
+      surface.mesh->bounds.min().cwiseAbs().cwiseMax(surface.mesh->bounds.max().cwiseAbs());
   vec3 size = abs(placement.offset);
   for (int axis = 0; axis < 3; ++axis) size += abs(placement.linear[axis]) * reach[axis];
   const int32_t flags = FlagsOf(surface, placement.mirrored);
@@ -54,14 +56,18 @@ SurfaceOf<One> Place(const Surface& surface, const rays::RayScene::Placement& pl
           m.specular,
           m.glass() ? m.transmission : 0,
           m.ior,
-          (flags & kSolid) != 0 ? -log(max(ToVec3(m.attenuation_color), 1e-9f)) / m.attenuation_distance : vec3(0),
+          (flags & kSolid) != 0
+              ? -log(max(ToVec3(m.attenuation_color), 1e-9f)) / m.attenuation_distance
+              : vec3(0),
           kNone};
 }
 
 }  // namespace
 
 Stage::Stage(const Snapshot& snapshot, const Eigen::Isometry3d& world_from_eye)
-    : rays(sensor::RaySceneFor(snapshot, world_from_eye.translation())), albedos(AlbedoTable()), sky(snapshot.environment) {
+    : rays(sensor::RaySceneFor(snapshot, world_from_eye.translation())),
+      albedos(AlbedoTable()),
+      sky(snapshot.environment) {
   std::vector<Emitter> near;
   std::vector<Emitter> distant;
   for (uint32_t i = 0; i < snapshot.contents->surfaces.size(); ++i) {
@@ -71,8 +77,9 @@ Stage::Stage(const Snapshot& snapshot, const Eigen::Isometry3d& world_from_eye)
     const auto first = static_cast<int32_t>(near.size());
     AddGlowingSurface(*rays, i, 4 * MaxOf(placed.slack), near);
     if (std::ssize(near) > first) placed.first_emitter = first;
-    links.push_back({surface.mesh->shaded.vertices.data(), surface.mesh->shaded.indices.data(),
-                     material.glass() && material.roughness > 0 ? AlbedoOfGlass(material.ior) : nullptr});
+    links.push_back(
+        {surface.mesh->shaded.vertices.data(), surface.mesh->shaded.indices.data(),
+         material.glass() && material.roughness > 0 ? AlbedoOfGlass(material.ior) : nullptr});
     any_painted |= Is(i, kPainted);
     all_plain &= material.plain();
   }
@@ -84,7 +91,8 @@ Stage::Stage(const Snapshot& snapshot, const Eigen::Isometry3d& world_from_eye)
           .push_back(MakeEmitter(light, snapshot.nodes[node].world_from_node, rays->origin()));
     }
   }
-  if (snapshot.needs_headlamp()) distant.push_back(MakeEmitter(Headlamp(), world_from_eye, rays->origin()));
+  if (snapshot.needs_headlamp())
+    distant.push_back(MakeEmitter(Headlamp(), world_from_eye, rays->origin()));
   lamps = LightTree(std::move(near));
   suns = LightTree(std::move(distant));
 }

@@ -11,10 +11,10 @@
 namespace farlight::trace {
 
 // A surface's flags.
-inline constexpr int32_t kPlain = 1;     ///< No ray passes it.
-inline constexpr int32_t kSolid = 2;     ///< Glass that is closed, and so refracts.
-inline constexpr int32_t kPainted = 4;   ///< It has textures or vertex colours.
-inline constexpr int32_t kBumpy = 8;     ///< It has a normal map.
+inline constexpr int32_t kPlain = 1;    ///< No ray passes it.
+inline constexpr int32_t kSolid = 2;    ///< Glass that is closed, and so refracts.
+inline constexpr int32_t kPainted = 4;  ///< It has textures or vertex colours.
+inline constexpr int32_t kBumpy = 8;    ///< It has a normal map.
 inline constexpr int32_t kUnlit = 16;
 inline constexpr int32_t kOneSided = 32;
 inline constexpr int32_t kMirrored = 64;

@@ -18,7 +18,9 @@ float Presence(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit) {
   if (material.alpha_mode == AlphaMode::kOpaque) return 1;
   const bool once = material.alpha_mode == AlphaMode::kBlend && surface.mesh->closed &&
                     material.double_sided == 0 && !material.glass();
-  return once && FromBehind(stage, ray, hit) ? 0 : rays::MeshPoint(surface, hit.triangle, hit.weights).Opacity();
+  return once && FromBehind(stage, ray, hit)
+             ? 0
+             : rays::MeshPoint(surface, hit.triangle, hit.weights).Opacity();
 }
 
 // What one face of smooth glass lets through.
@@ -27,14 +29,19 @@ vec3 Clearness(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit) {
   const PaintOf<One> paint = ReadPaint(surface, hit.triangle, hit.weights, nullptr);
   if (shading::AlphaOf(paint.roughness) > shading::kMinAlpha) return vec3(0);
   const float cosine = std::abs(dot(normalize(stage.rays->FrontOf(hit)), ray.direction));
-  const vec3 both = paint.color * (1 - shading::SheetReflectance(shading::FresnelReflectance(cosine, surface.material.ior)));
-  return (stage.Is(hit.surface, kSolid) ? sqrt(max(both, 0.0f)) : both) * (surface.material.transmission * (1 - paint.metallic));
+  const vec3 both =
+      paint.color *
+      (1 - shading::SheetReflectance(shading::FresnelReflectance(cosine, surface.material.ior)));
+  return (stage.Is(hit.surface, kSolid) ? sqrt(max(both, 0.0f)) : both) *
+         (surface.material.transmission * (1 - paint.metallic));
 }
 
 }  // namespace
 
-float ChanceOfStopping(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit, bool from_camera) {
-  const bool culls = from_camera && stage.Is(hit.surface, kOneSided) && !stage.Is(hit.surface, kSolid);
+float ChanceOfStopping(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit,
+                       bool from_camera) {
+  const bool culls =
+      from_camera && stage.Is(hit.surface, kOneSided) && !stage.Is(hit.surface, kSolid);
   return culls && FromBehind(stage, ray, hit) ? 0 : Presence(stage, ray, hit);
 }
 
@@ -43,11 +50,20 @@ vec3 Transmittance(const Stage& stage, const rays::Ray& ray, vec3 absorption, bo
   // Each face of a solid adds or takes away its absorption from there to the light.
   glm::dvec3 at_end = absorption;
   glm::dvec3 depth(0);
+  std::array<std::pair<uint32_t, float>, 8> met{};
+  size_t count = 0;
   const bool blocked = stage.rays->Occluded(ray, [&](const rays::Hit& hit) {
+    // A ray through an edge meets the triangles on both sides of it.
+    for (const auto& [surface, t] : met) {
+      if (surface == hit.surface && std::abs(t - hit.t) < 1e-6f * t) return false;
+    }
+    met[count++ % met.size()] = {hit.surface, hit.t};
     vec3 passed(0);
-    if (stage.rays->surface(hit.surface).material.glass() && (unbent || !stage.Is(hit.surface, kSolid))) {
+    if (stage.rays->surface(hit.surface).material.glass() &&
+        (unbent || !stage.Is(hit.surface, kSolid))) {
       passed = Clearness(stage, ray, hit);
-      const glm::dvec3 change = stage.surfaces[hit.surface].absorption * (FromBehind(stage, ray, hit) ? -1.0f : 1.0f);
+      const glm::dvec3 change =
+          stage.surfaces[hit.surface].absorption * (FromBehind(stage, ray, hit) ? -1.0f : 1.0f);
       at_end += change;
       depth -= change * double{hit.t};
     }

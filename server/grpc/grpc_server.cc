@@ -170,12 +170,16 @@ class Service final : public v1::RenderService::Service {
     });
   }
 
-  Status Measure(ServerContext* context, const v1::MeasureRequest* request, v1::MeasureResponse* response) override {
+  Status Measure(ServerContext* context, const v1::MeasureRequest* request,
+                 v1::MeasureResponse* response) override {
     return Guarded([&] {
       const auto session = backend_.sessions.Pin(request->session());
       const auto [snapshot, settings] = session->Current();
       const std::vector<trace::MeterPoint> points = wire::ReadMeterPoints(*request);
-      wire::WriteIrradiance(trace::Measure(*snapshot, points, wire::ReadMeterSettings(*request, settings), Wanted(context)), *response);
+      wire::WriteIrradiance(
+          trace::Measure(*snapshot, points, wire::ReadMeterSettings(*request, settings),
+                         Wanted(context)),
+          *response);
     });
   }
 

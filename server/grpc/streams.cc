@@ -136,7 +136,8 @@ void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream) 
   if (live->closed()) stream.cancel();
 }
 
-v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request, const std::function<bool()>& wanted) {
+v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request,
+                         const std::function<bool()>& wanted) {
   Answer answer;
   answer.rendering.set_sequence(request.step().sequence());
   v1::StepRequest step = request.step();

@@ -23,6 +23,7 @@ void ServeSteps(const Backend& backend, const Stream<v1::StepRequest>& stream);
 void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream);
 
 /// Throws Error.
-v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request, const std::function<bool()>& wanted);
+v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request,
+                         const std::function<bool()>& wanted);
 
 }  // namespace farlight

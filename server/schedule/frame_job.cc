@@ -37,8 +37,10 @@ FrameJob::FrameJob(RenderWorker& worker, Shoot shoot)
   for (const Shot& shot : shoot_.shots) {
     Part& part = parts_.emplace_back();
     const std::bitset<kLayerCount> layers = sensor::LayersFor(shot.view);
-    if (CastsRays(*shoot_.snapshot->contents, shot.view, worker.device())) part.cast = layers & kHitLayers;
-    (shot.view.settings.engine == EngineKind::kPath ? part.traced : part.drawn) = layers & ~part.cast;
+    if (CastsRays(*shoot_.snapshot->contents, shot.view, worker.device()))
+      part.cast = layers & kHitLayers;
+    (shot.view.settings.engine == EngineKind::kPath ? part.traced : part.drawn) =
+        layers & ~part.cast;
     if (part.drawn[kDepthLayer] && vast_) part.drawn |= kHitLayers;
     if (part.drawn.any()) requests.push_back({shot.view, part.drawn});
   }
@@ -52,7 +54,8 @@ void FrameJob::Begin() {
     Part& part = parts_[i];
     const View& view = shoot_.shots[i].view;
     if (part.cast.any()) part.layers = sensor::HitsFor(snapshot, view);
-    if (part.traced.any()) part.tracing.emplace(snapshot, DrawRequest{view, part.traced}, part.layers);
+    if (part.traced.any())
+      part.tracing.emplace(snapshot, DrawRequest{view, part.traced}, part.layers);
   }
   const double casting = stopwatch.Lap();
 
@@ -81,7 +84,8 @@ bool FrameJob::Advance(std::chrono::milliseconds patience) {
   do {
     finished = std::none_of(parts_.begin(), parts_.end(), unfinished);
     while (!finished && !unfinished(parts_[turn_ % parts_.size()])) ++turn_;
-    if (auto& tracing = parts_[turn_++ % parts_.size()].tracing; tracing && !finished) tracing->Advance();
+    if (auto& tracing = parts_[turn_++ % parts_.size()].tracing; tracing && !finished)
+      tracing->Advance();
   } while (!finished && std::chrono::steady_clock::now() < deadline);
   if (timing_) timing_->draw += stopwatch.Lap();
   return std::none_of(parts_.begin(), parts_.end(), unfinished);
@@ -89,7 +93,8 @@ bool FrameJob::Advance(std::chrono::milliseconds patience) {
 
 EncodedFrames FrameJob::Encode() {
   const std::vector<Shot>& shots = shoot_.shots;
-  EncodedFrames result{shoot_.snapshot->version, shoot_.time, std::vector<EncodedFrame>(shots.size()), timing_.value_or(Timing())};
+  EncodedFrames result{shoot_.snapshot->version, shoot_.time,
+                       std::vector<EncodedFrame>(shots.size()), timing_.value_or(Timing())};
   Stopwatch stopwatch;
   std::vector<sensor::Frame> frames(shots.size());
   ParallelFor(shots.size(), [&](size_t i) {
@@ -100,7 +105,8 @@ EncodedFrames FrameJob::Encode() {
                         part.tracing ? part.tracing->progress() : 1};
   });
   result.timing.draw += stopwatch.Lap();
-  ParallelFor(shots.size(), [&](size_t i) { result.frames[i].images = EncodeImages(shots[i], frames[i]); });
+  ParallelFor(shots.size(),
+              [&](size_t i) { result.frames[i].images = EncodeImages(shots[i], frames[i]); });
   result.timing.encode = stopwatch.Lap();
   return result;
 }

@@ -41,7 +41,9 @@ void LiveView::Drew(uint64_t version) {
 std::optional<LiveView::Turn> LiveView::Next(bool unfinished) {
   std::unique_lock lock(mutex_);
   const auto changed = [&] { return view_is_new_ || scene_version_ > drawn_version_; };
-  const auto due = [&] { return newest_ && (changed() || unfinished) && sent_ < acknowledged_ + kWindow; };
+  const auto due = [&] {
+    return newest_ && (changed() || unfinished) && sent_ < acknowledged_ + kWindow;
+  };
   changed_.wait(lock, [&] { return closed_ || input_ended_ || due(); });
   if (closed_ || !due()) return std::nullopt;
   if (newest_) newest_->refines = !changed();

@@ -43,7 +43,10 @@ void ApplyNodes(std::string_view list, const Messages& messages, Mode mode,
 void ApplyScene(const v1::Scene& scene, Mode mode, const SceneAssets& assets, Scene::Edit& edit) {
   for (int i = 0; i < scene.lights_size() && mode == Mode::kAdd; ++i) {
     if (scene.lights(i).kind_case() != v1::Light::KIND_NOT_SET) continue;
-    Reject("lights[{}]: it needs one of 'directional', 'point', 'spot', 'rect', 'disk', 'sphere', 'triangle' and 'ambient'", i);
+    Reject(
+        "lights[{}]: it needs one of 'directional', 'point', 'spot', 'rect', 'disk', 'sphere', "
+        "'triangle' and 'ambient'",
+        i);
   }
   ApplyNodes<Object>("objects", scene.objects(), mode, assets, edit);
   ApplyNodes<Light>("lights", scene.lights(), mode, assets, edit);

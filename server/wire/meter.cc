@@ -8,11 +8,14 @@ namespace farlight::wire {
 
 std::vector<trace::MeterPoint> ReadMeterPoints(const v1::MeasureRequest& request) {
   const int count = request.positions_size();
-  if (count == 0 || count % 3 != 0) Reject("positions: expected 3 numbers a point, but found {} in all", count);
+  if (count == 0 || count % 3 != 0)
+    Reject("positions: expected 3 numbers a point, but found {} in all", count);
   if (count / 3 > limits::kMeterPoints)
-    Fail(ErrorCode::kResourceExhausted, "there are {} points; the limit is {}", count / 3, limits::kMeterPoints);
+    Fail(ErrorCode::kResourceExhausted, "there are {} points; the limit is {}", count / 3,
+         limits::kMeterPoints);
   if (request.normals_size() != count)
-    Reject("normals: expected {} numbers, as for positions, but found {}", count, request.normals_size());
+    Reject("normals: expected {} numbers, as for positions, but found {}", count,
+           request.normals_size());
   std::vector<trace::MeterPoint> points(count / 3);
   for (int i = 0; i < count; ++i) {
     points[i / 3].position[i % 3] = Number("positions", request.positions(i), kFinite);

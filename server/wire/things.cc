@@ -31,8 +31,12 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
   if (m.has_specular()) material.specular = Number("specular", m.specular(), kUnit);
   if (m.has_transmission()) material.transmission = Number("transmission", m.transmission(), kUnit);
   if (m.has_ior()) material.ior = Number("ior", m.ior(), {1, 4, "an index from 1 to 4"});
-  if (!m.attenuation_color().empty()) material.attenuation_color = Floats(Numbers<3>("attenuation_color", m.attenuation_color(), kUnit));
-  if (m.has_attenuation_distance()) material.attenuation_distance = Number("attenuation_distance", m.attenuation_distance(), kPositive);
+  if (!m.attenuation_color().empty())
+    material.attenuation_color =
+        Floats(Numbers<3>("attenuation_color", m.attenuation_color(), kUnit));
+  if (m.has_attenuation_distance())
+    material.attenuation_distance =
+        Number("attenuation_distance", m.attenuation_distance(), kPositive);
   if (m.has_alpha_cutoff()) material.alpha_cutoff = Number("alpha_cutoff", m.alpha_cutoff(), kUnit);
   if (!m.emissive().empty())
     material.emissive = Floats(Numbers<3>("emissive", m.emissive(), kNotNegative));
@@ -56,14 +60,17 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
 void SetRectangle(LightKind kind, const Eigen::Vector2d& size, Light& light) {
   const Eigen::Vector3d corner(-size.x() / 2, -size.y() / 2, 0);
   light.kind = kind;
-  light.corners = {corner, corner + Eigen::Vector3d(size.x(), 0, 0), corner + Eigen::Vector3d(0, size.y(), 0)};
+  light.corners = {corner, corner + Eigen::Vector3d(size.x(), 0, 0),
+                   corner + Eigen::Vector3d(0, size.y(), 0)};
 }
 
 void ApplyKind(const v1::Light& message, Light& light) {
   if (message.has_ambient()) light.kind = LightKind::kAmbient;
   if (message.has_directional()) {
     light.kind = LightKind::kDirectional;
-    light.cone_rad = Radians(Number("directional.angle_deg", message.directional().angle_deg(), {0, 179, "an angle from 0 to 179"})) / 2;
+    light.cone_rad = Radians(Number("directional.angle_deg", message.directional().angle_deg(),
+                                    {0, 179, "an angle from 0 to 179"})) /
+                     2;
   }
   if (message.has_point()) {
     light.kind = LightKind::kPoint;
@@ -79,13 +86,20 @@ void ApplyKind(const v1::Light& message, Light& light) {
     light.kind = LightKind::kSphere;
     light.radius = Number("sphere.radius", message.sphere().radius(), kPositive);
   }
-  if (message.has_rect()) SetRectangle(LightKind::kRect, Numbers<2>("rect.size", message.rect().size(), kPositive), light);
+  if (message.has_rect())
+    SetRectangle(LightKind::kRect, Numbers<2>("rect.size", message.rect().size(), kPositive),
+                 light);
   if (message.has_disk())
-    SetRectangle(LightKind::kDisk, Eigen::Vector2d::Constant(2 * Number("disk.radius", message.disk().radius(), kPositive)), light);
+    SetRectangle(
+        LightKind::kDisk,
+        Eigen::Vector2d::Constant(2 * Number("disk.radius", message.disk().radius(), kPositive)),
+        light);
   if (message.has_triangle()) {
     const v1::Light::Triangle& given = message.triangle();
     light.kind = LightKind::kTriangle;
-    light.corners = {Numbers<3>("triangle.a", given.a(), kFinite), Numbers<3>("triangle.b", given.b(), kFinite), Numbers<3>("triangle.c", given.c(), kFinite)};
+    light.corners = {Numbers<3>("triangle.a", given.a(), kFinite),
+                     Numbers<3>("triangle.b", given.b(), kFinite),
+                     Numbers<3>("triangle.c", given.c(), kFinite)};
     const auto& [a, b, c] = light.corners;
     if ((b - a).cross(c - a).isZero(0)) Reject("triangle: its corners lie on one line");
   }
@@ -93,12 +107,16 @@ void ApplyKind(const v1::Light& message, Light& light) {
 
 void ApplyTracing(const v1::Settings& message, Settings& settings) {
   if (message.has_samples())
-    settings.samples = static_cast<uint32_t>(Number("samples", message.samples(), {1, limits::kSamples, "a number from 1 to 1048576"}));
+    settings.samples = static_cast<uint32_t>(
+        Number("samples", message.samples(), {1, limits::kSamples, "a number from 1 to 1048576"}));
   if (message.has_max_bounces())
-    settings.max_bounces = static_cast<int>(Number("max_bounces", message.max_bounces(), {0, limits::kBounces, "a number up to 1000"}));
-  if (message.has_noise_target()) settings.noise_target = Number("noise_target", message.noise_target(), kUnit);
+    settings.max_bounces = static_cast<int>(
+        Number("max_bounces", message.max_bounces(), {0, limits::kBounces, "a number up to 1000"}));
+  if (message.has_noise_target())
+    settings.noise_target = Number("noise_target", message.noise_target(), kUnit);
   if (message.has_denoise()) settings.denoise = message.denoise();
-  if (settings.denoise && settings.engine == EngineKind::kPath) At("denoise", trace::RequireDenoiser);
+  if (settings.denoise && settings.engine == EngineKind::kPath)
+    At("denoise", trace::RequireDenoiser);
 }
 
 // Saturation-based speed (ISO 12232): 78 / (0.65 * 100) = 1.2.
@@ -171,7 +189,9 @@ void Apply(const v1::Environment& message, const SceneAssets& assets, Environmen
 }
 
 void Apply(const v1::Settings& message, Settings& settings) {
-  if (message.has_engine()) settings.engine = Choice<EngineKind>("engine", message.engine(), v1::Settings::Engine_ARRAYSIZE);
+  if (message.has_engine())
+    settings.engine =
+        Choice<EngineKind>("engine", message.engine(), v1::Settings::Engine_ARRAYSIZE);
   ApplyTracing(message, settings);
   if (message.has_quality())
     settings.quality =

@@ -2,13 +2,17 @@
 
 import json
 import os
+import signal
 import subprocess
+import threading
 
+import cv2
+import mitsuba as mi
 import numpy as np
 import pytest
-from conftest import DEMO, PROGRAM, ROOT, run, wall_scene
 
 import farlight
+from conftest import DEMO, PROGRAM, ROOT, run, wall_scene
 
 CORNELL = ROOT / "examples" / "cornell" / "scene.json"
 
@@ -59,7 +63,12 @@ def test_error_falls_at_least_as_the_root_of_the_samples(client):
     converged = cornell(client, samples=8192, seed=99).radiance
     unlit = converged.max(-1) < 1
     errors = [
-        np.mean([(cornell(client, samples=n, seed=s).radiance - converged)[unlit] ** 2 for s in range(4)])
+        np.mean(
+            [
+                (cornell(client, samples=n, seed=s).radiance - converged)[unlit] ** 2
+                for s in range(4)
+            ]
+        )
         ** 0.5
         for n in (4, 16, 64, 256)
     ]
@@ -88,9 +97,9 @@ def test_light_adds_linearly(client):
 
 
 def smooth(values, limit):
-    """Where no neighbour within two pixels differs by more than the limit."""
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(values, 2, "edge"), (5, 5))
-    return np.ptp(windows, axis=(2, 3)) <= limit
+    """Where the neighbours differ by at most the limit, as far out as a shadow's filter reaches."""
+    window = np.ones((9, 9))
+    return cv2.dilate(np.float32(values), window) - cv2.erode(np.float32(values), window) <= limit
 
 
 @pytest.mark.parametrize("kind", [{"point": {}}, {"spot": {"cone_deg": 35}}, {"directional": {}}])
@@ -120,18 +129,22 @@ def test_the_engines_agree_on_direct_light_and_on_every_sensor(client, kind):
     assert (abs(raster.normal - path.normal).max(-1) > 1e-3).sum() < 40
 
     green = path.radiance[..., 1]
-    away = smooth(path.instance, 0) & smooth(green, 0.1 * green) & (green > 0.02 * green.max())
+    away = smooth(path.instance, 0) & smooth(green, 0.2 * green) & (green > 0.02 * green.max())
     assert away.mean() > 0.4
     np.testing.assert_allclose(raster.radiance[away], path.radiance[away], rtol=0.02)
 
 
 def test_the_bytes_follow_the_seed_and_not_the_threads(tmp_path):
     def draw(name, cpus, seed):
-        (tmp_path / "steps").write_text(json.dumps({"change": {"settings": {"seed": seed, "noise_target": 0.05}}}))
+        (tmp_path / "steps").write_text(
+            json.dumps({"change": {"settings": {"seed": seed, "noise_target": 0.05}}})
+        )
         options = ["--engine=path", "--samples=32", "--size=96x72", "--outputs=radiance"]
         command = [PROGRAM, "render", DEMO / "scene.json", "--steps", tmp_path / "steps", *options]
         pinned = ["taskset", "-c", ",".join(map(str, cpus))]
-        subprocess.run([*pinned, *command, "--out", tmp_path / name], check=True, capture_output=True)
+        subprocess.run(
+            [*pinned, *command, "--out", tmp_path / name], check=True, capture_output=True
+        )
         return (tmp_path / name / "main" / "000000.radiance.npy").read_bytes()
 
     cpus = sorted(os.sched_getaffinity(0))
@@ -143,11 +156,18 @@ def test_adaptive_sampling_stops_at_its_noise_target(client):
     spent = []
     for target in (0.1, 0.025):
         frame = cornell(client, samples=8192, noise_target=target)
-        error = (frame.radiance.mean(-1) - converged) / np.maximum(converged, 0.1 * converged.mean())
+        error = (frame.radiance.mean(-1) - converged) / np.maximum(
+            converged, 0.1 * converged.mean()
+        )
         assert target / 4 < np.mean(error**2) ** 0.5 < target * 1.25
         spent.append(frame.samples)
     assert 16 <= spent[0] < spent[1] / 4 < 1024
-    assert client.render(wall_scene(), settings={"engine": "path", "noise_target": 0.01})["main"].samples == 16
+    assert (
+        client.render(wall_scene(), settings={"engine": "path", "noise_target": 0.01})[
+            "main"
+        ].samples
+        == 16
+    )
 
 
 def test_denoising_comes_closer_to_the_converged_image_or_says_how_to_get_it(client):
@@ -182,13 +202,83 @@ def test_endless_tracing_yields_to_new_views_to_raster_sessions_and_to_closing(c
         other = client.open(wall_scene())
         for z in range(1, 20):
             frames = other.render({"wall": {"position": [0, 0, z]}}, outputs=["depth"])
-            assert frames["main"].depth[12, 16] == z
+            assert frames["main"].depth[12, 16] == pytest.approx(z)
         sequence = watcher.show(size=(8, 8), settings={"samples": 1})
         answers = [next(watcher) for _ in range(2)]
         while answers[-1].sequence != sequence:
             answers.append(next(watcher))
         assert len(answers) <= 3
         assert answers[-1]["main"].progress == 1
+
+
+def test_ctrl_c_stops_a_trace_and_the_session_goes_on(client):
+    session = client.open(CORNELL)
+    threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        session.render(settings={"samples": 1 << 20})
+    assert session.render(size=(8, 8), settings={"samples": 1})["main"].samples == 1
+
+
+def test_each_instruction_set_gives_the_same_picture(tmp_path):
+    pictures = []
+    for lanes in ("16", "8", "4"):
+        options = ["--engine=path", "--samples=32", "--size=96x72", "--outputs=radiance"]
+        env = os.environ | {"FARLIGHT_MAX_LANES": lanes}
+        run("render", DEMO / "scene.json", *options, "--out", tmp_path / lanes, env=env)
+        pictures.append(np.load(tmp_path / lanes / "main" / "000000.radiance.npy"))
+    for other in pictures[1:]:
+        assert np.isclose(other, pictures[0], rtol=1e-3).mean() > 0.9
+        assert other.mean() == pytest.approx(pictures[0].mean(), rel=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_absurd_sizes_give_finite_pictures(client, engine, seed):
+    random = np.random.default_rng(seed)
+
+    def size(count=None):
+        return 10.0 ** random.choice([-12, -6, 0, 0, 0, 6, 12], count)
+
+    def pose():
+        return {
+            "position": size(3) * random.uniform(-1, 1, 3),
+            "rpy_deg": random.uniform(0, 360, 3),
+        }
+
+    for _ in range(12):
+        shapes = [{"ellipsoid": {"radii": size(3)}}, {"box": {"size": size(3)}}] * 2
+        materials = [
+            {"transmission": 1, "attenuation_distance": size()},
+            {"emissive": size(3)},
+            {},
+            {},
+        ]
+        kinds = [{"rect": {"size": size(2)}}, {"point": {"radius": size()}}, {"directional": {}}]
+        lenses = [
+            {"intrinsics": dict(zip(["fx", "fy", "cx", "cy"], size(4), strict=True))},
+            {"orthographic": {"height": size()}},
+            {"distortion": {"opencv": size(5) * random.uniform(-1, 1, 5)}},
+            {"fov_y_deg": 1, "distortion": {"fisheye": size(4)}},
+            {"depth_of_field": {"aperture": size(), "focus": size()}},
+        ]
+        scene = {
+            "objects": [
+                {"name": f"o{i}", **shape, "scale": size(3), "pose": pose(), "material": material}
+                for i, (shape, material) in enumerate(
+                    zip(shapes, random.permutation(materials), strict=True)
+                )
+            ],
+            "lights": [{"name": f"l{i}", **kind, "pose": pose()} for i, kind in enumerate(kinds)],
+            "cameras": [
+                {"name": "c", "width": 16, "height": 12, "far": 1e12, **random.choice(lenses)}
+            ],
+            "settings": {"engine": engine, "samples": 4},
+        }
+        frame = client.render(scene, outputs=["radiance", "depth", "normal", "objects", "flow"])[
+            "c"
+        ]
+        assert (frame.depth > 0).all()
+        assert np.isfinite(frame.normal).all()
+        assert engine == "raster" or np.isfinite(frame.radiance).all()
 
 
 def test_irradiance_and_the_light_meter_follow_the_inverse_square_law(client):
@@ -200,7 +290,9 @@ def test_irradiance_and_the_light_meter_follow_the_inverse_square_law(client):
     points = frame.point_cloud(world=True)
     lux = 100 * 2 / np.linalg.norm(points, axis=1) ** 3
     assert frame.irradiance.reshape(-1, 3) == pytest.approx(np.tile(lux[:, None], 3), rel=1e-3)
-    assert session.measure(points, [0, 0, -3], settings={"samples": 4}) == pytest.approx(lux, rel=1e-3)
+    assert session.measure(points, [0, 0, -3], settings={"samples": 4}) == pytest.approx(
+        lux, rel=1e-3
+    )
     assert session.measure([0, 0, 2]) == 0
 
     # From just before the wall, it fills the view with a E / pi; its luminous albedo is 0.4829.

@@ -62,7 +62,8 @@ std::string BytesOf(const Image& image) {
 }
 
 Layers DrawOn(Engine& engine, const Snapshot& snapshot, const View& view) {
-  const DrawRequest request{view, kHitLayers | std::bitset<kLayerCount>(1 << kColorLayer | 1 << kLightLayer)};
+  const DrawRequest request{
+      view, kHitLayers | std::bitset<kLayerCount>(1 << kColorLayer | 1 << kLightLayer)};
   return engine.Submit(snapshot, {&request, 1})->Finish().at(0);
 }
 

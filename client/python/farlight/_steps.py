@@ -11,6 +11,7 @@ class StepStream:
     """Thread-safe. An answer that no one waits for any more, after Ctrl-C say, is dropped."""
 
     def __init__(self, connection: Connection, session: str) -> None:
+        self._connection = connection
         self._stream = RenderingStream(connection, "Step")
         self._session = session
         self._sending = threading.Lock()
@@ -40,8 +41,20 @@ class StepStream:
                     if rendering.sequence in self._answers:
                         self._answers[rendering.sequence] = rendering
                 return answer
+        except KeyboardInterrupt:
+            self._cancel(sequence)
+            raise
         finally:
             self.abandon(sequence)
+
+    def _cancel(self, sequence: int) -> None:
+        """Stops a long trace, unless other steps share the stream. Its edit may have been made."""
+        with self._sending:
+            if list(self._answers) != [sequence]:
+                return
+            self._stream.close()
+            self._stream = RenderingStream(self._connection, "Step")
+        self.abandon(self.send(pb.StepRequest(no_frames=True)))
 
     def abandon(self, sequence: int) -> None:
         self._answers.pop(sequence, None)

@@ -32,12 +32,14 @@ class Bsdf {
   };
 
   /// `albedos` is TabulateAlbedo's table. @pre `v` is on the side that `normal` points to.
-  Bsdf(const float* albedos, const SurfaceMaterial& material, const GlassPart& glass, const vec3& normal, const vec3& v)
+  Bsdf(const float* albedos, const SurfaceMaterial& material, const GlassPart& glass,
+       const vec3& normal, const vec3& v)
       : basis_(normal),
         v_(v),
         alpha_(AlphaOf(material.roughness)),
         albedos_(albedos),
-        row_(ToIndex(material.roughness * kAlbedoTableSteps.y + 0.5f, kLastRow) * (kLastColumn + 1)),
+        row_(ToIndex(material.roughness * kAlbedoTableSteps.y + 0.5f, kLastRow) *
+             (kLastColumn + 1)),
         part_(glass) {
     const Float nv = min(max(dot(normal, v), 1e-4f), 1);
     local_v_ = {dot(basis_.x, v), dot(basis_.y, v), nv};
@@ -46,7 +48,8 @@ class Bsdf {
       rest.metallic = min(material.metallic / max(1 - glass.share, 1e-6f), 1);
       glass_.emplace(local_v_, material.roughness, glass.eta, glass.thin);
       // A solid has two faces, and its colour is that of both together.
-      tint_ = Select(glass.thin, material.base_color, sqrt(material.base_color) / Square(glass.eta));
+      tint_ =
+          Select(glass.thin, material.base_color, sqrt(material.base_color) / Square(glass.eta));
     }
     // Plain matte surfaces need no table.
     matte_ = !Any((rest.specular > 0) | (rest.metallic > 0));
@@ -58,7 +61,8 @@ class Bsdf {
     brdf_ = MakeBrdf(rest, nv, seen);
     // A faint reflection still shows, so it gets more than its share of the samples.
     const Float glossy = 2 * Luminance(brdf_.single);
-    glossy_chance_ = Select(glossy > 0, glossy / (glossy + Luminance(brdf_.multiple + brdf_.diffuse)), 0);
+    glossy_chance_ =
+        Select(glossy > 0, glossy / (glossy + Luminance(brdf_.multiple + brdf_.diffuse)), 0);
     glossy_density_ = glossy_chance_ * MaskingOver4Nv(brdf_.alpha2, nv);
   }
 
@@ -74,11 +78,15 @@ class Bsdf {
       const vec3 h = v_ + l;
       const Float nh2 = Square(dot(basis_.z, h)) / max(dot(h, h), 1e-12f);
       result = {EvalBrdf(brdf_, basis_.z, v_, l, nl, AlbedoAt(nl)) * nl,
-                Select(nl > 0, glossy_density_ * GgxDistribution(brdf_.alpha2, nh2) + (1 - glossy_chance_) * result.density, 0)};
+                Select(nl > 0,
+                       glossy_density_ * GgxDistribution(brdf_.alpha2, nh2) +
+                           (1 - glossy_chance_) * result.density,
+                       0)};
     }
     if (!glass_) return result;
     const Glass::Value glass = glass_->Evaluate(basis_.In(l));
-    return {result.value * (1 - part_.share) + Select(nl > 0, vec3(1), tint_) * (glass.value * part_.gain * part_.share),
+    return {result.value * (1 - part_.share) +
+                Select(nl > 0, vec3(1), tint_) * (glass.value * part_.gain * part_.share),
             result.density * (1 - part_.share) + glass.density * part_.share};
   }
 
@@ -103,7 +111,8 @@ class Bsdf {
     }
     const vec3 direction = basis_.Out(l);
     const Value at = Evaluate(direction);
-    return {direction, Select(exact, tint_, Only(valid & (at.density > 0), at.value / at.density)), Select(exact, 0, at.density), wide};
+    return {direction, Select(exact, tint_, Only(valid & (at.density > 0), at.value / at.density)),
+            Select(exact, 0, at.density), wide};
   }
 
  private:
@@ -112,7 +121,7 @@ class Bsdf {
 
   // Without the means.
   LobeAlbedo AlbedoAt(Float cosine) const {
-    if (matte_) return {0, 0, 0, 0};
+    if (matte_) return {1, 0, 1, 0};
     const Int entry = 4 * (row_ + ToIndex(cosine * kAlbedoTableSteps.x + 0.5f, kLastColumn));
     return {Gather(albedos_, entry), Gather(albedos_ + 1, entry), 0, 0};
   }

@@ -10,11 +10,15 @@ namespace FARLIGHT_WIDE {
 class PacketPart {
  public:
   PacketPart(const rays::Packet& packet, int part)
-      : far(LoadLanes(&packet.far[part])), origin_(Load(packet.origin, part)), direction_(Load(packet.direction, part)), near_(LoadLanes(&packet.near[part])) {}
+      : far(LoadLanes(&packet.far[part])),
+        origin_(Load(packet.origin, part)),
+        direction_(Load(packet.direction, part)),
+        near_(LoadLanes(&packet.near[part])) {}
 
   /// Where each ray meets the triangle's plane.
   Float DistanceTo(const FlatTriangle& flat) const {
-    return -(dot(vec3(flat.gradients[0]), origin_) + flat.offsets[0]) / dot(vec3(flat.gradients[0]), direction_);
+    return -(dot(vec3(flat.gradients[0]), origin_) + flat.offsets[0]) /
+           dot(vec3(flat.gradients[0]), direction_);
   }
 
   Mask Reaches(Float t) const { return (t > near_) & (t <= far); }
@@ -22,7 +26,8 @@ class PacketPart {
   template <typename T>
   vec2 WeightsAt(const FlatTriangleOf<T>& flat, Float t) const {
     const vec3 point = origin_ + direction_ * t;
-    return {dot(vec3(flat.gradients[1]), point) + flat.offsets[1], dot(vec3(flat.gradients[2]), point) + flat.offsets[2]};
+    return {dot(vec3(flat.gradients[1]), point) + flat.offsets[1],
+            dot(vec3(flat.gradients[2]), point) + flat.offsets[2]};
   }
 
   Mask Inside(const FlatTriangle& flat, Float t) const {

@@ -14,7 +14,9 @@ namespace FARLIGHT_WIDE {
 /// What is left of light that has come along a path's ray from this distance.
 inline vec3 Unabsorbed(const Paths& paths, Float distance) {
   vec3 left(1);
-  ForEach(MaxOf(paths.absorption) > 0, [&](int lane) { left.Set(lane, exp(-paths.absorption[lane] * (distance[lane] - paths.rays.near[lane]))); });
+  ForEach(MaxOf(paths.absorption) > 0, [&](int lane) {
+    left.Set(lane, exp(-paths.absorption[lane] * (distance[lane] - paths.rays.near[lane])));
+  });
   return left;
 }
 
@@ -28,15 +30,21 @@ class DirectLight {
   /// The lights that rays pass before `distance`.
   void MeetLights(const LightTree& tree, const Paths& paths, Float distance, Mask wanted) const {
     const Rays& rays = paths.rays;
-    ForLightsAlong(tree, rays.origin, rays.direction, wanted & (paths.bounces >= 0), [&](int index, Mask mask) {
-      const Emitters e = Spread(tree.emitters[index]);
-      const Arrival arrival = tree.emitters[index].shape >= kRectangle ? Flat(e, rays.origin, mask).Meet(rays.direction) : Round(e, rays.origin).Meet(rays.direction);
-      const Float before = arrival.distance * (1 - kFlush);
-      mask &= (MaxOf(arrival.light) > 0) & (before > rays.near) & (before <= distance);
-      if (!Any(mask)) return;
-      const Float chance = ChanceOfLight(tree, {rays.origin, paths.from_normal}, mask, Int{} + index);
-      AddMet(paths, arrival.light * Unabsorbed(paths, arrival.distance), arrival.density * chance, mask);
-    });
+    ForLightsAlong(tree, rays.origin, rays.direction, wanted & (paths.bounces >= 0),
+                   [&](int index, Mask mask) {
+                     const Emitters e = Spread(tree.emitters[index]);
+                     const Arrival arrival = tree.emitters[index].shape >= kRectangle
+                                                 ? Flat(e, rays.origin, mask).Meet(rays.direction)
+                                                 : Round(e, rays.origin).Meet(rays.direction);
+                     const Float before = arrival.distance * (1 - kFlush);
+                     mask &=
+                         (MaxOf(arrival.light) > 0) & (before > rays.near) & (before <= distance);
+                     if (!Any(mask)) return;
+                     const Float chance =
+                         ChanceOfLight(tree, {rays.origin, paths.from_normal}, mask, Int{} + index);
+                     AddMet(paths, arrival.light * Unabsorbed(paths, arrival.distance),
+                            arrival.density * chance, mask);
+                   });
   }
 
   void MeetSky(const Paths& paths, Mask mask) const {
@@ -47,14 +55,25 @@ class DirectLight {
   /// Returns the glow.
   vec3 MeetGlow(const Paths& paths, const Hits& hits, Int first_emitter, Mask mask) const {
     vec3 glow(0);
-    ForEach(mask, [&](int lane) { glow.Set(lane, Glow(stage_->rays->surface(hits.surface[lane]), hits.triangle[lane], hits.weights[lane])); });
+    ForEach(mask, [&](int lane) {
+      glow.Set(lane, Glow(stage_->rays->surface(hits.surface[lane]), hits.triangle[lane],
+                          hits.weights[lane]));
+    });
     Float density = 0;
     if (const Mask rival = mask & (first_emitter != kNone) & (paths.density > 0); Any(rival)) {
       const LightTree& tree = stage_->lamps;
       Int index = first_emitter & rival;
-      ForEach(rival, [&](int lane) { index[lane] += tree.emitters[index[lane]].shape == kMesh ? 0 : hits.triangle[lane]; });
-      const Emitters e = LoadEmitters(tree, index, rival, [&](int lane, const Emitter& /*mesh*/) { return hits.triangle[lane]; });
-      density = Select(rival, ChanceOfLight(tree, {paths.rays.origin, paths.from_normal}, rival, index) * Flat(e, paths.rays.origin, rival).DensityOf(paths.rays.direction, hits.t), 0);
+      ForEach(rival, [&](int lane) {
+        index[lane] += tree.emitters[index[lane]].shape == kMesh ? 0 : hits.triangle[lane];
+      });
+      const Emitters e = LoadEmitters(tree, index, rival, [&](int lane, const Emitter& /*mesh*/) {
+        return hits.triangle[lane];
+      });
+      density =
+          Select(rival,
+                 ChanceOfLight(tree, {paths.rays.origin, paths.from_normal}, rival, index) *
+                     Flat(e, paths.rays.origin, rival).DensityOf(paths.rays.direction, hits.t),
+                 0);
     }
     AddMet(paths, glow, density, mask);
     return glow;
@@ -71,12 +90,15 @@ class DirectLight {
   /// `draw(stream)` gives the paths' random numbers.
   template <typename Draw>
   void Gather(const Site& site, Mask wanted, const Draw& draw) {
-    if (!stage_->lamps.nodes.empty()) GatherFrom(stage_->lamps, site, wanted, draw(kLamps), queues_[0]);
-    if (!stage_->suns.nodes.empty()) GatherFrom(stage_->suns, site, wanted, draw(kSuns), queues_[1]);
+    if (!stage_->lamps.nodes.empty())
+      GatherFrom(stage_->lamps, site, wanted, draw(kLamps), queues_[0]);
+    if (!stage_->suns.nodes.empty())
+      GatherFrom(stage_->suns, site, wanted, draw(kSuns), queues_[1]);
     if (stage_->sky.table == nullptr) return;
     const Arrival arrival = SampleSky(stage_->sky, draw(kSky).pair);
     // Through glass, the camera sees the background in place of a sky that is not shown.
-    if (!stage_->sky.shown) wanted &= site.paths.Has(kReflected) | (dot(arrival.direction, site.points.normal) > 0);
+    if (!stage_->sky.shown)
+      wanted &= site.paths.Has(kReflected) | (dot(arrival.direction, site.points.normal) > 0);
     Connect(site, arrival, 1, wanted, wanted, queues_[2]);
   }
 
@@ -93,43 +115,54 @@ class DirectLight {
   static Float Share(Float density, Float other) { return 1 / (1 + Square(other / density)); }
 
   void AddMet(const Paths& paths, const vec3& light, Float shadow_density, Mask mask) const {
-    AddLight(*sums_, paths.pixel, paths.weight * light * Select(paths.density > 0, Share(paths.density, shadow_density), 1), mask);
+    AddLight(
+        *sums_, paths.pixel,
+        paths.weight * light * Select(paths.density > 0, Share(paths.density, shadow_density), 1),
+        mask);
   }
 
   // Of a whole mesh, it loads the triangle that `triangle(lane, mesh)` names.
   template <typename Triangle>
-  Emitters LoadEmitters(const LightTree& tree, Int index, Mask wanted, const Triangle& triangle) const {
+  Emitters LoadEmitters(const LightTree& tree, Int index, Mask wanted,
+                        const Triangle& triangle) const {
     const Emitters e = LoadRecords(tree.emitters.data(), index);
     if (!Any(wanted & (e.shape == kMesh))) return e;
     std::array<Emitter, kLanes> each{};
     ForEach(wanted, [&](int lane) {
       const Emitter& whole = tree.emitters[index[lane]];
-      each[lane] = whole.shape == kMesh ? TriangleOfMesh(*stage_->rays, whole, triangle(lane, whole)) : whole;
+      each[lane] = whole.shape == kMesh
+                       ? TriangleOfMesh(*stage_->rays, whole, triangle(lane, whole))
+                       : whole;
     });
     return LoadRecords(each.data(), kLaneNumbers);
   }
 
-  void GatherFrom(const LightTree& tree, const Site& site, Mask wanted, Draws u, ShadowRays& queue) {
+  void GatherFrom(const LightTree& tree, const Site& site, Mask wanted, Draws u,
+                  ShadowRays& queue) {
     const LightChoice choice = PickLight(tree, site.receivers, wanted, u.third);
     wanted &= choice.chance > 0;
     if (!Any(wanted)) return;
-    const Emitters e = LoadEmitters(tree, choice.emitter, wanted, [&](int lane, const Emitter& mesh) {
-      float number = u.pair.y[lane];
-      const uint32_t triangle = PickTriangle(*stage_->rays, mesh, number);
-      u.pair.y.v[lane] = number;
-      return triangle;
-    });
+    const Emitters e =
+        LoadEmitters(tree, choice.emitter, wanted, [&](int lane, const Emitter& mesh) {
+          float number = u.pair.y[lane];
+          const uint32_t triangle = PickTriangle(*stage_->rays, mesh, number);
+          u.pair.y.v[lane] = number;
+          return triangle;
+        });
     Arrival arrival = SampleEmitters(e, site.receivers.position, u.pair, wanted);
     wanted &= MaxOf(arrival.light) > 0;
     ForEach(wanted & ((e.flags & kVaries) != 0), [&](int lane) {
       const Surface& surface = stage_->rays->surface(e.surface[lane]);
-      arrival.light.Set(lane, Glow(surface, e.triangle[lane], arrival.at[lane]) * rays::MeshPoint(surface, e.triangle[lane], arrival.at[lane]).Opacity());
+      arrival.light.Set(lane,
+                        Glow(surface, e.triangle[lane], arrival.at[lane]) *
+                            rays::MeshPoint(surface, e.triangle[lane], arrival.at[lane]).Opacity());
     });
     arrival.distance = arrival.distance - e.margin;
     Connect(site, arrival, choice.chance, wanted, (e.flags & kCastsShadows) != 0, queue);
   }
 
-  [[gnu::noinline]] void Connect(const Site& site, const Arrival& arrival, Float chance, Mask wanted, Mask shadowed, ShadowRays& queue) {
+  [[gnu::noinline]] void Connect(const Site& site, const Arrival& arrival, Float chance,
+                                 Mask wanted, Mask shadowed, ShadowRays& queue) {
     const auto& [paths, points, bsdf, receivers] = site;
     const Mask sized = arrival.density > 0;
     Bsdf::Value at = bsdf.Evaluate(arrival.direction);
@@ -137,15 +170,20 @@ class DirectLight {
     if (const Mask dull = wanted & ~sized & paths.Has(kDiffused) & bsdf.mirror_smooth(); Any(dull))
       at.value = Select(dull, bsdf.EvaluateWide(arrival.direction), at.value);
     const Float density = chance * Select(sized, arrival.density, 1);
-    const vec3 light = paths.weight * at.value * arrival.light * (Select(sized & shadowed, Share(density, at.density), 1) / density);
+    const vec3 light = paths.weight * at.value * arrival.light *
+                       (Select(sized & shadowed, Share(density, at.density), 1) / density);
     wanted &= MaxOf(light) > 0;
     AddLight(*sums_, paths.pixel, light, wanted & ~shadowed);
 
     const Mask passes = dot(arrival.direction, points.normal) < 0;
     const Float far = max(arrival.distance * (1 - kFlush) - Select(passes, 2 * points.slack, 0), 0);
     queue.Add(*stage_,
-              {{points.Off(arrival.direction), 0, arrival.direction, far}, light, paths.pixel, ~sized,
-               Select(passes & points.Is(kSolid), Only(points.front, points.absorption), paths.absorption)},
+              {{points.Off(arrival.direction), 0, arrival.direction, far},
+               light,
+               paths.pixel,
+               ~sized,
+               Select(passes & points.Is(kSolid), Only(points.front, points.absorption),
+                      paths.absorption)},
               wanted & shadowed, *sums_);
   }
 

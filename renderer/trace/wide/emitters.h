@@ -23,7 +23,9 @@ struct Arrival {
 class Flat {
  public:
   Flat(const Emitters& e, const vec3& from, Mask wanted)
-      : e_(e), corner_(e.origin - from), faces_(((e.flags & kTwoSided) != 0) | (dot(e.axis, corner_) < 0)) {
+      : e_(e),
+        corner_(e.origin - from),
+        faces_(((e.flags & kTwoSided) != 0) | (dot(e.axis, corner_) < 0)) {
     near_ = wanted & faces_ & (dot(e.centre - from, e.centre - from) < Square(e.near));
     if (!Any(near_)) return;
     // Its outline is the triangles (a, b, c) and (d, b, c). A disk has that of its square, whose
@@ -48,10 +50,13 @@ class Flat {
 
   Arrival Meet(const vec3& direction) const {
     const Float distance = dot(e_.axis, corner_) / dot(e_.axis, direction);
-    const vec3 across = cross(e_.axis, direction * distance - corner_) / dot(cross(e_.edge_u, e_.edge_v), e_.axis);
+    const vec3 across =
+        cross(e_.axis, direction * distance - corner_) / dot(cross(e_.edge_u, e_.edge_v), e_.axis);
     const vec2 at(dot(across, e_.edge_v), -dot(across, e_.edge_u));
-    const Float extent = Select(e_.shape == kTriangle, at.x + at.y,
-                                Select(e_.shape == kDisk, 4 * (Square(at.x - 0.5f) + Square(at.y - 0.5f)), max(at.x, at.y)));
+    const Float extent =
+        Select(e_.shape == kTriangle, at.x + at.y,
+               Select(e_.shape == kDisk, 4 * (Square(at.x - 0.5f) + Square(at.y - 0.5f)),
+                      max(at.x, at.y)));
     const Mask meets = faces_ & (distance > 0) & (at.x >= 0) & (at.y >= 0) & (extent <= 1);
     return {direction, distance, Only(meets, e_.color), DensityOf(direction, distance), at};
   }
@@ -65,11 +70,15 @@ class Flat {
     const vec3 offset = corner_ + e_.edge_u * at.x + e_.edge_v * at.y;
     const Float distance = length(offset);
     const vec3 direction = offset / distance;
-    const Arrival far{direction, distance, Only(faces_, e_.color), DensityOf(direction, distance), at};
+    const Arrival far{direction, distance, Only(faces_, e_.color), DensityOf(direction, distance),
+                      at};
     if (!Any(near_)) return far;
     const Float part = u.x * total_;
     const Mask second = part > first_;
-    return SelectRecords(near_, Meet(InSphericalTriangle(Select(second, total_ - part, part), u.y, Select(second, d_, a_), b_, c_)), far);
+    return SelectRecords(near_,
+                         Meet(InSphericalTriangle(Select(second, total_ - part, part), u.y,
+                                                  Select(second, d_, a_), b_, c_)),
+                         far);
   }
 
  private:
@@ -92,7 +101,8 @@ class Round {
     distance_ = Select(sun, kFarAway, distance);
     sine2_ = Square(Select(sun, e.radius, e.radius / distance));
     // A ball shines outward only.
-    const Float falloff = DistanceFalloff(e.attenuation, distance) * ConeFalloff(e.cone_edge, -dot(toward_, e.axis));
+    const Float falloff =
+        DistanceFalloff(e.attenuation, distance) * ConeFalloff(e.cone_edge, -dot(toward_, e.axis));
     irradiance_ = e.color * Select(sun, 1, Select(sine2_ > 1, 0, falloff));
     sized_ = sine2_ >= 1e-12f;
   }
@@ -105,7 +115,8 @@ class Round {
   Arrival Meet(const vec3& direction) const {
     const vec3 aside = cross(direction, toward_);
     Arrival arrival = Along(direction);
-    arrival.light = Only(sized_ & (dot(direction, toward_) > 0) & (dot(aside, aside) <= sine2_), arrival.light);
+    arrival.light =
+        Only(sized_ & (dot(direction, toward_) > 0) & (dot(aside, aside) <= sine2_), arrival.light);
     return arrival;
   }
 
@@ -114,8 +125,11 @@ class Round {
 
   Arrival Along(const vec3& direction) const {
     const vec3 aside = cross(direction, toward_);
-    return {direction, distance_ * (dot(direction, toward_) - SafeRoot(sine2_ - dot(aside, aside))),
-            irradiance_ / Select(sized_, kPi * sine2_, 1), Select(sized_, 1 / (2 * kPi * Gap()), 0), {0, 0}};
+    return {direction,
+            distance_ * (dot(direction, toward_) - SafeRoot(sine2_ - dot(aside, aside))),
+            irradiance_ / Select(sized_, kPi * sine2_, 1),
+            Select(sized_, 1 / (2 * kPi * Gap()), 0),
+            {0, 0}};
   }
 
   vec3 toward_;

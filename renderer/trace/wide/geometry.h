@@ -42,7 +42,9 @@ struct vec3 {
   Float x, y, z;
 };
 
-inline vec2 Select(Mask mask, vec2 a, vec2 b) { return {Select(mask, a.x, b.x), Select(mask, a.y, b.y)}; }
+inline vec2 Select(Mask mask, vec2 a, vec2 b) {
+  return {Select(mask, a.x, b.x), Select(mask, a.y, b.y)};
+}
 inline vec3 Select(Mask mask, const vec3& a, const vec3& b) {
   return {Select(mask, a.x, b.x), Select(mask, a.y, b.y), Select(mask, a.z, b.z)};
 }
@@ -71,7 +73,8 @@ inline vec2 OnCircle(Float turns) {
   // Taylor series at a quarter of the angle from pi, which is then doubled twice.
   const Float x = (turns - 0.5f) * (kPi / 2);
   const Float s = x * x;
-  const Float sine = x * (1 + s * (-1.0f / 6 + s * (1.0f / 120 + s * (-1.0f / 5040 + s * (1.0f / 362880)))));
+  const Float sine =
+      x * (1 + s * (-1.0f / 6 + s * (1.0f / 120 + s * (-1.0f / 5040 + s * (1.0f / 362880)))));
   const Float cosine = 1 + s * (-0.5f + s * (1.0f / 24 + s * (-1.0f / 720 + s * (1.0f / 40320))));
   const vec2 half(cosine * cosine - sine * sine, 2 * sine * cosine);
   return {half.y * half.y - half.x * half.x, -2 * half.x * half.y};

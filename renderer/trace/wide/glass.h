@@ -39,10 +39,14 @@ class Glass {
     const Float alpha2 = alpha_ * alpha_;
     const Float reflected = Reflectance(vh);
     // A refracted ray spreads less than a reflected one.
-    const Float facets = GgxDistribution(alpha2, h.z * h.z) * Select(bends, -4 * vh * dot(l, h) * eta_ * eta_ / length2, 1);
+    const Float facets = GgxDistribution(alpha2, h.z * h.z) *
+                         Select(bends, -4 * vh * dot(l, h) * eta_ * eta_ / length2, 1);
     const Float share = Select(passes, 1 - reflected, reflected);
-    return {Select(valid, share * facets * SmithVisibility(alpha2, v_.z, nl) * nl, 0),
-            Select(valid, Select(smooth_, Reflectance(v_.z), share) * facets * MaskingOver4Nv(alpha2, v_.z), 0)};
+    return {
+        Select(valid, share * facets * SmithVisibility(alpha2, v_.z, nl) * nl, 0),
+        Select(valid,
+               Select(smooth_, Reflectance(v_.z), share) * facets * MaskingOver4Nv(alpha2, v_.z),
+               0)};
   }
 
   /// `choice` picks between reflecting and passing. Zero if the facet sends it the wrong way.
@@ -53,7 +57,8 @@ class Glass {
     const Mask passes = choice >= Reflectance(vh);
     const vec3 bent = h * (vh / eta_ - SafeRoot(1 - (1 - vh * vh) / (eta_ * eta_))) - v_ / eta_;
     const vec3 l = Mirrored(v_, Select(passes, h, facet));
-    return Select(passes & ~thin_, Only(bent.z < 0, bent), Only(l.z > 0, {l.x, l.y, Select(passes, -l.z, l.z)}));
+    return Select(passes & ~thin_, Only(bent.z < 0, bent),
+                  Only(l.z > 0, {l.x, l.y, Select(passes, -l.z, l.z)}));
   }
 
  private:

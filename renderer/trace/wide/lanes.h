@@ -68,7 +68,8 @@ inline Float ToFloat(Int whole) { return __builtin_convertvector(whole, Floats);
 /// Rounds toward zero, and clamps even NaN to [0, last].
 inline Int ToIndex(Float x, int last) {
   const Floats low = x.v > 0 ? x.v : 0;
-  return __builtin_convertvector(low < static_cast<float>(last) ? low : static_cast<float>(last), Int);
+  return __builtin_convertvector(low < static_cast<float>(last) ? low : static_cast<float>(last),
+                                 Int);
 }
 
 inline Float Select(Mask mask, Float a, Float b) { return mask != 0 ? a.v : b.v; }
@@ -93,11 +94,18 @@ inline Floats Compressed(Floats x, uint32_t bits) { return _mm512_maskz_compress
 inline Float sqrt(Float x) { return _mm256_sqrt_ps(x.v); }
 inline uint32_t Bits(Mask mask) { return _mm256_movemask_ps(std::bit_cast<Floats>(mask)); }
 #else
-inline Float sqrt(Float x) { return Floats{std::sqrt(x[0]), std::sqrt(x[1]), std::sqrt(x[2]), std::sqrt(x[3])}; }
-inline uint32_t Bits(Mask mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }
+inline Float sqrt(Float x) {
+  return Floats{std::sqrt(x[0]), std::sqrt(x[1]), std::sqrt(x[2]), std::sqrt(x[3])};
+}
+inline uint32_t Bits(Mask mask) {
+  return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
+}
 #endif
 inline Float Gather(const float* table, Int index) {
-  return [&]<int... kLane>(std::integer_sequence<int, kLane...>) { return Floats{table[index[kLane]]...}; }(kEachLane);
+  return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
+    return Floats{table[index[kLane]]...};
+  }
+  (kEachLane);
 }
 inline Floats Compressed(Floats x, uint32_t bits) {
   Floats packed{};

@@ -22,12 +22,16 @@ inline Float Importance(const LightNodeOf<Many>& node, const Receivers& at) {
   const Float ball_cosine = SafeRoot(1 - ball_sine * ball_sine);
   // The cosine of an angle less another, or 1 if that would be negative.
   const auto less = [](Float cosine, Float by_cosine, Float by_sine) {
-    return Select(cosine >= by_cosine, 1, cosine * by_cosine + SafeRoot(1 - cosine * cosine) * by_sine);
+    return Select(cosine >= by_cosine, 1,
+                  cosine * by_cosine + SafeRoot(1 - cosine * cosine) * by_sine);
   };
-  const Float aim = less(less(-dot(node.axis, toward), node.cosine, node.sine), ball_cosine, ball_sine);
-  const Float slant = Select(dot(at.normal, at.normal) > 0, max(less(dot(at.normal, toward), ball_cosine, ball_sine), 0), 1);
+  const Float aim =
+      less(less(-dot(node.axis, toward), node.cosine, node.sine), ball_cosine, ball_sine);
+  const Float slant = Select(dot(at.normal, at.normal) > 0,
+                             max(less(dot(at.normal, toward), ball_cosine, ball_sine), 0), 1);
   return node.intensity * DistanceFalloff(node.attenuation, max(distance, node.radius)) *
-         Select(distance <= node.radius, 1, slant * max(aim - node.least_cosine, 0) / (1 - node.least_cosine));
+         Select(distance <= node.radius, 1,
+                slant * max(aim - node.least_cosine, 0) / (1 - node.least_cosine));
 }
 
 struct LightChoice {
@@ -68,12 +72,15 @@ inline Float ChanceOfLight(const LightTree& tree, const Receivers& at, Mask want
   if (tree.nodes.empty()) return 0;
   Int trail{};
   ForEach(wanted, [&](int lane) { trail[lane] = tree.trails[emitter[lane]]; });
-  return Descend(tree, at, wanted & (trail != kNone), [&](Float /*share*/) { return (std::exchange(trail, trail >> 1) & 1) != 0; }).chance;
+  return Descend(tree, at, wanted & (trail != kNone),
+                 [&](Float /*share*/) { return (std::exchange(trail, trail >> 1) & 1) != 0; })
+      .chance;
 }
 
 /// Calls `visit(emitter, mask)` for each light that some of the rays may meet.
 template <typename Visit>
-void ForLightsAlong(const LightTree& tree, const vec3& from, const vec3& direction, Mask wanted, const Visit& visit, int index = 0) {
+void ForLightsAlong(const LightTree& tree, const vec3& from, const vec3& direction, Mask wanted,
+                    const Visit& visit, int index = 0) {
   if (tree.nodes.empty() || tree.nodes[index].met == 0) return;
   const LightNode& node = tree.nodes[index];
   const vec3 offset = vec3(node.centre) - from;

@@ -44,7 +44,9 @@ struct Paths {
 /// Copies the rays at the start of a queue's records.
 template <typename RayQueue>
 void FillPacket(const RayQueue& queue, int first, int end, rays::Packet& packet) {
-  const auto copy = [&](int field, auto& lanes) { std::memcpy(lanes.data(), queue.Column(field) + first, sizeof(lanes)); };
+  const auto copy = [&](int field, auto& lanes) {
+    std::memcpy(lanes.data(), queue.Column(field) + first, sizeof(lanes));
+  };
   for (int axis = 0; axis < 3; ++axis) {
     copy(axis, packet.origin[axis]);
     copy(4 + axis, packet.direction[axis]);
@@ -57,7 +59,8 @@ void FillPacket(const RayQueue& queue, int first, int end, rays::Packet& packet)
 /// Floats can overflow on absurd scenes, and one such sample would ruin its pixel.
 inline void AddLight(TileSums& sums, Int pixel, const vec3& light, Mask mask) {
   const Float total = light.x + light.y + light.z;
-  ForEach(mask & (total > 0) & (total < 1e36f), [&](int lane) { sums[pixel[lane]].light += glm::vec4(light[lane], 0); });
+  ForEach(mask & (total > 0) & (total < 1e36f),
+          [&](int lane) { sums[pixel[lane]].light += glm::vec4(light[lane], 0); });
 }
 
 }  // namespace FARLIGHT_WIDE

@@ -16,7 +16,8 @@ template <typename Wide>
 inline constexpr int kFieldsOf = sizeof(Wide) / sizeof(Floats);
 
 template <int kHalf, int... kLane>
-[[gnu::always_inline]] inline Floats Interleaved(Floats a, Floats b, std::integer_sequence<int, kLane...> /*lanes*/) {
+[[gnu::always_inline]] inline Floats Interleaved(Floats a, Floats b,
+                                                 std::integer_sequence<int, kLane...> /*lanes*/) {
   return __builtin_shufflevector(a, b, (kLane / 2 + kLane % 2 * kLanes + kHalf * kLanes / 2)...);
 }
 
@@ -30,7 +31,8 @@ template <typename Wide, typename Address>
   for (int first = 0; first < kFieldsOf<Wide>; first += kLanes) {
     std::array<Floats, kLanes> rows;
 #pragma GCC unroll 16
-    for (int i = 0; i < kLanes; ++i) rows[i] = LoadLanes(reinterpret_cast<const char*>(address(i)) + 4 * first);
+    for (int i = 0; i < kLanes; ++i)
+      rows[i] = LoadLanes(reinterpret_cast<const char*>(address(i)) + 4 * first);
 #pragma GCC unroll 4
     for (int round = 1; round < kLanes; round *= 2) {
       std::array<Floats, kLanes> next;

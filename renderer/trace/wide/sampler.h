@@ -49,7 +49,9 @@ inline constexpr auto kDirections = [] {
 /// hashing (Burley 2020). Each stream is well spread over a pixel's samples, and independent of
 /// every other stream and pixel.
 struct Sampler {
-  static Sampler For(uint32_t key, Words pixel, Words sample) { return {Mixed(Mixed(pixel) ^ key), Reversed(sample)}; }
+  static Sampler For(uint32_t key, Words pixel, Words sample) {
+    return {Mixed(Mixed(pixel) ^ key), Reversed(sample)};
+  }
 
   /// `bits` are enough to number the pixel's samples. Numbers past the first `kCount` are 0.
   template <uint32_t kCount = 4>
@@ -64,7 +66,9 @@ struct Sampler {
     }
     const auto unit = [&](uint32_t k) -> Float {
       if (k >= kCount) return 0;
-      return ToFloat(std::bit_cast<Int>(Reversed(Scrambled(point[k], Mixed(hash + (k + 1)))) >> 8)) * 0x1p-24f;
+      return ToFloat(
+                 std::bit_cast<Int>(Reversed(Scrambled(point[k], Mixed(hash + (k + 1)))) >> 8)) *
+             0x1p-24f;
     };
     return {{unit(0), unit(1)}, unit(2), unit(3)};
   }

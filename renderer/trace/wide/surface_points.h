@@ -30,7 +30,9 @@ struct SurfacePoints {
   GlassPart glass;
 
   Mask Is(int32_t flag) const { return (flags & flag) != 0; }
-  vec3 Off(const vec3& direction) const { return position + face * Select(dot(face, direction) < 0, -slack, slack); }
+  vec3 Off(const vec3& direction) const {
+    return position + face * Select(dot(face, direction) < 0, -slack, slack);
+  }
 };
 
 /// As Vertex.
@@ -43,26 +45,37 @@ struct Vertices {
 };
 
 /// Textures are read in the lanes of `shaded`; in those of `jittered`, at one texel each.
-inline SurfacePoints ReadSurfaces(const Stage& stage, const Hits& hits, const vec3& direction, Mask shaded, Mask jittered, vec2 jitter) {
+inline SurfacePoints ReadSurfaces(const Stage& stage, const Hits& hits, const vec3& direction,
+                                  Mask shaded, Mask jittered, vec2 jitter) {
   static_assert(sizeof(Vertex) * kLanes == sizeof(Vertices));
   const SurfaceOf<Many> s = LoadRecords(stage.surfaces.data(), hits.surface);
   std::array<std::array<const Vertex*, kLanes>, 3> corners;
   for (int lane = 0; lane < kLanes; ++lane) {
     const SurfaceLinks& links = stage.links[hits.surface[lane]];
-    for (int k = 0; k < 3; ++k) corners[k][lane] = links.vertices + links.indices[3 * size_t{static_cast<uint32_t>(hits.triangle[lane])} + k];
+    for (int k = 0; k < 3; ++k)
+      corners[k][lane] = links.vertices +
+                         links.indices[3 * size_t{static_cast<uint32_t>(hits.triangle[lane])} + k];
   }
   const auto a = LoadRecords<Vertices>([&](int lane) { return corners[0][lane]; });
   const auto b = LoadRecords<Vertices>([&](int lane) { return corners[1][lane]; });
   const auto c = LoadRecords<Vertices>([&](int lane) { return corners[2][lane]; });
-  const auto mixed = [&](vec3 Vertices::*field) { return a.*field + (b.*field - a.*field) * hits.weights.x + (c.*field - a.*field) * hits.weights.y; };
-  const auto placed = [&](const vec3& v) { return s.linear[0] * v.x + s.linear[1] * v.y + s.linear[2] * v.z; };
+  const auto mixed = [&](vec3 Vertices::*field) {
+    return a.*field + (b.*field - a.*field) * hits.weights.x +
+           (c.*field - a.*field) * hits.weights.y;
+  };
+  const auto placed = [&](const vec3& v) {
+    return s.linear[0] * v.x + s.linear[1] * v.y + s.linear[2] * v.z;
+  };
   const Float sign = Select((s.flags & kMirrored) != 0, -1, 1);
   // By the matrix of cofactors, which a mirror turns inside out.
   const auto turned = [&](const vec3& n) {
-    return (cross(s.linear[1], s.linear[2]) * n.x + cross(s.linear[2], s.linear[0]) * n.y + cross(s.linear[0], s.linear[1]) * n.z) * sign;
+    return (cross(s.linear[1], s.linear[2]) * n.x + cross(s.linear[2], s.linear[0]) * n.y +
+            cross(s.linear[0], s.linear[1]) * n.z) *
+           sign;
   };
 
-  const vec3 outward = UnitOr(turned(cross(b.position - a.position, c.position - a.position)), -direction);
+  const vec3 outward =
+      UnitOr(turned(cross(b.position - a.position, c.position - a.position)), -direction);
   const Mask front = dot(outward, direction) <= 0;
   SurfacePoints p{placed(mixed(&Vertices::position)) + s.offset,
                   Select(front, outward, -outward),
@@ -77,27 +90,38 @@ inline SurfacePoints ReadSurfaces(const Stage& stage, const Hits& hits, const ve
     std::array<PaintOf<One>, kLanes> each;  // Only painted lanes are set, and kept.
     ForEach(painted, [&](int lane) {
       const glm::vec2 random = jitter[lane];
-      each[lane] = ReadPaint(stage.rays->surface(hits.surface[lane]), hits.triangle[lane], hits.weights[lane], jittered[lane] != 0 ? &random : nullptr);
+      each[lane] = ReadPaint(stage.rays->surface(hits.surface[lane]), hits.triangle[lane],
+                             hits.weights[lane], jittered[lane] != 0 ? &random : nullptr);
     });
     const auto paint = LoadRecords<PaintOf<Many>>([&](int lane) { return &each[lane]; });
-    p.material = {Select(painted, paint.color, s.base_color), Select(painted, paint.metallic, s.metallic), Select(painted, paint.roughness, s.roughness), s.specular};
+    p.material = {Select(painted, paint.color, s.base_color),
+                  Select(painted, paint.metallic, s.metallic),
+                  Select(painted, paint.roughness, s.roughness), s.specular};
     const vec3 tangent = UnitOr(placed(mixed(&Vertices::tangent)), vec3(0));
-    const vec3 bumped = tangent * paint.bump.x + cross(p.normal, tangent) * (paint.bump.y * a.handedness * sign) + p.normal * paint.bump.z;
+    const vec3 bumped = tangent * paint.bump.x +
+                        cross(p.normal, tangent) * (paint.bump.y * a.handedness * sign) +
+                        p.normal * paint.bump.z;
     p.normal = UnitOr(Only(painted & p.Is(kBumpy), bumped), p.normal);
   }
   p.normal = Select(dot(p.normal, p.face) < 0, -p.normal, p.normal);
   // A normal that faces away is turned until the ray just grazes it.
   constexpr float kGrazing = 2e-4f;
   const Float nv = -dot(p.normal, direction);
-  if (Any(nv < kGrazing)) p.normal = Select(nv < kGrazing, UnitOr(p.normal + direction * (nv - kGrazing), p.face), p.normal);
+  if (Any(nv < kGrazing))
+    p.normal =
+        Select(nv < kGrazing, UnitOr(p.normal + direction * (nv - kGrazing), p.face), p.normal);
 
   const Mask glassy = shaded & (s.transmission > 0);
   if (!Any(glassy)) return p;
-  p.glass = {Select(glassy, s.transmission * (1 - p.material.metallic), 0), Select(p.Is(kSolid) & ~front, 1 / s.ior, s.ior), ~p.Is(kSolid)};
+  p.glass = {Select(glassy, s.transmission * (1 - p.material.metallic), 0),
+             Select(p.Is(kSolid) & ~front, 1 / s.ior, s.ior), ~p.Is(kSolid)};
   ForEach(glassy, [&](int lane) {
-    const auto face = p.glass.thin[lane] != 0 ? GlassAlbedo::kSheet : front[lane] != 0 ? GlassAlbedo::kEntering : GlassAlbedo::kLeaving;
+    const auto face = p.glass.thin[lane] != 0 ? GlassAlbedo::kSheet
+                      : front[lane] != 0      ? GlassAlbedo::kEntering
+                                              : GlassAlbedo::kLeaving;
     if (const auto& albedo = stage.links[hits.surface[lane]].glass_albedo)
-      p.glass.gain.v[lane] = 1 / albedo->At(face, std::max(nv[lane], 0.0f), p.material.roughness[lane]);
+      p.glass.gain.v[lane] =
+          1 / albedo->At(face, std::max(nv[lane], 0.0f), p.material.roughness[lane]);
   });
   return p;
 }

@@ -26,10 +26,14 @@ inline vec3 VisibleNormal(vec2 u, const vec3& v, Float alpha) {
   return normalize(vec3(alpha * cap.x, alpha * cap.y, max(cap.z, 1e-9f)));
 }
 
-inline vec3 Mirrored(const vec3& v, const vec3& normal) { return normal * (2 * dot(v, normal)) - v; }
+inline vec3 Mirrored(const vec3& v, const vec3& normal) {
+  return normal * (2 * dot(v, normal)) - v;
+}
 
 /// Smith's G1, divided by 4 nv. Times GGX's D, it is the density of reflection in a visible normal.
-inline Float MaskingOver4Nv(Float alpha2, Float nv) { return 0.5f / (nv + sqrt(alpha2 + (1 - alpha2) * nv * nv)); }
+inline Float MaskingOver4Nv(Float alpha2, Float nv) {
+  return 0.5f / (nv + sqrt(alpha2 + (1 - alpha2) * nv * nv));
+}
 
 /// Of a triangle of unit vectors (Van Oosterom and Strackee 1983).
 inline Float SolidAngle(const vec3& a, const vec3& b, const vec3& c) {
@@ -38,11 +42,14 @@ inline Float SolidAngle(const vec3& a, const vec3& b, const vec3& c) {
 
 /// Evenly over it (Arvo 1995). The far corner of the part that has `part` steradians follows from
 /// the formula above, and `across` then picks a point between it and b.
-inline vec3 InSphericalTriangle(Float part, Float across, const vec3& a, const vec3& b, const vec3& c) {
+inline vec3 InSphericalTriangle(Float part, Float across, const vec3& a, const vec3& b,
+                                const vec3& c) {
   const vec3 toward_c = normalize(cross(cross(a, c), a));
   const vec2 half = OnCircle(part * (0.25f / kPi));
-  const vec2 turn(abs(dot(a, cross(b, toward_c))) * half.x - dot(b, toward_c) * half.y, (1 + dot(a, b)) * half.y);
-  const vec3 corner = normalize(a * (turn.x * turn.x - turn.y * turn.y) + toward_c * (2 * turn.x * turn.y));
+  const vec2 turn(abs(dot(a, cross(b, toward_c))) * half.x - dot(b, toward_c) * half.y,
+                  (1 + dot(a, b)) * half.y);
+  const vec3 corner =
+      normalize(a * (turn.x * turn.x - turn.y * turn.y) + toward_c * (2 * turn.x * turn.y));
   const Float drop = across * dot(corner - b, corner - b) * 0.5f;
   return b * (1 - drop) + normalize(cross(cross(b, corner), b)) * SafeRoot(drop * (2 - drop));
 }

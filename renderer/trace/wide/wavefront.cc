@@ -2,16 +2,18 @@
 // so the lanes and Embree's packets stay full.
 #include <memory>
 
-#include "renderer/trace/wide/flush_denormals.h"
 #include "renderer/trace/wide/camera_rays.h"
 #include "renderer/trace/wide/direct_light.h"
+#include "renderer/trace/wide/flush_denormals.h"
 
 namespace FARLIGHT_WIDE {
 namespace {
 
-constexpr int kWave = 1024;
+constexpr int kWave = 512;
 // Paths whose weight falls under this are ended by chance, and those that go on count for more.
 constexpr float kRouletteWeight = 0.3f;
+// With fewer, reading textures at one texel would show as noise.
+constexpr uint32_t kSamplesToJitter = 16;
 // Thin glass is no bounce, but a path must end somewhere.
 constexpr int kMostSheets = 256;
 
@@ -36,7 +38,9 @@ class Wavefront {
       for (uint32_t done = 0; done < samples;) {
         const int count = static_cast<int>(std::min<uint32_t>(samples - done, kLanes - lanes));
         pixel = kLaneNumbers >= lanes ? index : pixel;
-        sample = kLaneNumbers >= lanes ? kLaneNumbers + static_cast<int>(work.first_sample + done) - lanes : sample;
+        sample = kLaneNumbers >= lanes
+                     ? kLaneNumbers + static_cast<int>(work.first_sample + done) - lanes
+                     : sample;
         done += count;
         if ((lanes += count) < kLanes) continue;
         Start(work, pixel, sample, kLaneNumbers < std::exchange(lanes, 0));
@@ -51,14 +55,18 @@ class Wavefront {
   Draws Draw(const Paths& paths, Stream stream) const {
     const uint32_t number = step_ * kStreams + stream;
     if (stream == kLamps || stream == kSuns) return paths.sampler.Draw<3>(number, sample_bits_);
-    const bool all = stream == kBounce || (stream == kCamera && job_->eye && job_->eye->focus.aperture > 0);
-    return all ? paths.sampler.Draw(number, sample_bits_) : paths.sampler.Draw<2>(number, sample_bits_);
+    const bool all =
+        stream == kBounce || (stream == kCamera && job_->eye && job_->eye->focus.aperture > 0);
+    return all ? paths.sampler.Draw(number, sample_bits_)
+               : paths.sampler.Draw<2>(number, sample_bits_);
   }
 
   void Start(const TileWork& work, Int pixel, Int sample, Mask wanted) {
     const Int x = work.left + pixel % kTileSide;
     const Int y = work.top + pixel / kTileSide;
-    Paths paths{.sampler = Sampler::For(job_->key, std::bit_cast<Words>(y << 16 | x), std::bit_cast<Words>(sample)), .pixel = pixel};
+    Paths paths{.sampler = Sampler::For(job_->key, std::bit_cast<Words>(y << 16 | x),
+                                        std::bit_cast<Words>(sample)),
+                .pixel = pixel};
     step_ = 0;
     if (job_->eye) {
       paths.rays = CameraRays(*job_->eye, x, y, Draw(paths, kCamera), wanted);
@@ -79,7 +87,8 @@ class Wavefront {
   }
 
   void Finish() {
-    for (step_ = 1; next().size() > 0 && static_cast<int>(step_) < job_->max_bounces + kMostSheets; ++step_) {
+    for (step_ = 1; next().size() > 0 && static_cast<int>(step_) < job_->max_bounces + kMostSheets;
+         ++step_) {
       const Queue<Paths, kWave>& wave = next();
       const int count = wave.size();
       queues_[filling_ ^= 1].Clear();
@@ -105,13 +114,17 @@ class Wavefront {
   Hits ReadHits(const Paths& paths, const rays::Packet& packet, int part, Mask alive) const {
     const Int instance = LoadLanes<Int>(&packet.instance[part]);
     const Int surface = instance != kNone ? instance : LoadLanes<Int>(&packet.geometry[part]);
-    Hits hits{alive & (surface != kNone), surface, LoadLanes<Int>(&packet.triangle[part]),
-              {LoadLanes(&packet.weights[0][part]), LoadLanes(&packet.weights[1][part])}, LoadLanes(&packet.far[part])};
+    Hits hits{alive & (surface != kNone),
+              surface,
+              LoadLanes<Int>(&packet.triangle[part]),
+              {LoadLanes(&packet.weights[0][part]), LoadLanes(&packet.weights[1][part])},
+              LoadLanes(&packet.far[part])};
     // Most rays stop at their first triangle, so only the rest pay for a filter.
     const Mask from_camera = paths.bounces < 0;
     if (Any(hits.found & (stage_->all_plain ? from_camera : alive))) {
       const auto* table = reinterpret_cast<const float*>(&stage_->surfaces[0].flags);
-      const auto flags = std::bit_cast<Int>(wide::Gather(table, (surface & hits.found) * kFieldsOf<SurfaceOf<Many>>).v);
+      const auto flags = std::bit_cast<Int>(
+          wide::Gather(table, (surface & hits.found) * kFieldsOf<SurfaceOf<Many>>).v);
       ForEach(hits.found & (((flags & kPlain) == 0) | (from_camera & ((flags & kOneSided) != 0))),
               [&](int lane) { Reconsider(paths, lane, packet.HitAt(part + lane), hits); });
     }
@@ -123,7 +136,8 @@ class Wavefront {
   }
 
   void Reconsider(const Paths& paths, int lane, const rays::Hit& nearest, Hits& hits) const {
-    const rays::Ray ray{paths.rays.origin[lane], paths.rays.near[lane], paths.rays.direction[lane], paths.rays.far[lane]};
+    const rays::Ray ray{paths.rays.origin[lane], paths.rays.near[lane], paths.rays.direction[lane],
+                        paths.rays.far[lane]};
     const auto stops = [&](const rays::Hit& hit) {
       const float chance = ChanceOfStopping(*stage_, ray, hit, paths.bounces[lane] < 0);
       if (chance == 0 || chance == 1) return chance == 1;
@@ -148,27 +162,37 @@ class Wavefront {
     if (!Any(hits.found)) return;
 
     // After its last bounce a path only looks for light, which may lie behind thin glass.
-    const Mask shaded = stage_->all_plain ? hits.found & (paths.bounces < job_->max_bounces) : hits.found;
-    const Mask jittered = shaded & paths.Has(kDiffused);
-    const vec2 jitter = stage_->any_painted && Any(jittered) ? Draw(paths, kTextures).pair : vec2(0, 0);
-    const SurfacePoints points = ReadSurfaces(*stage_, hits, paths.rays.direction, shaded, jittered, jitter);
+    const Mask shaded =
+        stage_->all_plain ? hits.found & (paths.bounces < job_->max_bounces) : hits.found;
+    const Mask jittered =
+        job_->samples >= kSamplesToJitter ? shaded : shaded & paths.Has(kDiffused);
+    const vec2 jitter =
+        stage_->any_painted && Any(jittered) ? Draw(paths, kTextures).pair : vec2(0, 0);
+    const SurfacePoints points =
+        ReadSurfaces(*stage_, hits, paths.rays.direction, shaded, jittered, jitter);
     if (!stage_->all_plain) {
-      paths.absorption = Select(points.Is(kSolid) & ~points.front, points.absorption, paths.absorption);
+      paths.absorption =
+          Select(points.Is(kSolid) & ~points.front, points.absorption, paths.absorption);
       paths.weight = paths.weight * Unabsorbed(paths, hits.t);
     }
-    const Mask glows = hits.found & ((points.first_emitter != kNone) | points.Is(kUnlit)) & (points.front | ~points.Is(kOneSided));
+    const Mask glows = hits.found & ((points.first_emitter != kNone) | points.Is(kUnlit)) &
+                       (points.front | ~points.Is(kOneSided));
     if (Any(glows)) {
       const vec3 glow = direct_.MeetGlow(paths, hits, points.first_emitter, glows);
       Guide(paths, glow, points.normal, glows & points.Is(kUnlit));
     }
-    if (Any(shaded & ~points.Is(kUnlit))) Scatter(paths, points, hits.t, shaded & ~points.Is(kUnlit));
+    if (Any(shaded & ~points.Is(kUnlit)))
+      Scatter(paths, points, hits.t, shaded & ~points.Is(kUnlit));
   }
 
   void Escape(Paths& paths, Mask mask) {
     direct_.MeetLights(stage_->suns, paths, INFINITY, mask);
     if (!stage_->sky.shown) {
       const Float clear = Luminance(paths.weight) * paths.squeeze;
-      ForEach(mask & ~paths.Has(kReflected), [&](int lane) { (*sums_)[paths.pixel[lane]].light.w -= paths.bounces[lane] < 0 && step_ == 1 ? 1 : clear[lane]; });
+      ForEach(mask & ~paths.Has(kReflected), [&](int lane) {
+        (*sums_)[paths.pixel[lane]].light.w -=
+            paths.bounces[lane] < 0 && step_ == 1 ? 1 : clear[lane];
+      });
       mask &= paths.Has(kReflected);
     }
     direct_.MeetSky(paths, mask);
@@ -177,7 +201,9 @@ class Wavefront {
   }
 
   void AddAmbient(const Paths& paths, const vec3& albedo, Mask mask) const {
-    if (stage_->ambient != glm::vec3(0)) AddLight(*sums_, paths.pixel, paths.weight * albedo * vec3(stage_->ambient) * paths.undiffused, mask);
+    if (stage_->ambient != glm::vec3(0))
+      AddLight(*sums_, paths.pixel,
+               paths.weight * albedo * vec3(stage_->ambient) * paths.undiffused, mask);
   }
 
   void Guide(Paths& paths, const vec3& albedo, const vec3& normal, Mask mask) const {
@@ -191,19 +217,24 @@ class Wavefront {
   }
 
   // Gathers the lights at points, and queues the paths that go on.
-  [[gnu::noinline]] void Scatter(Paths& paths, const SurfacePoints& points, Float distance, Mask mask) {
+  [[gnu::noinline]] void Scatter(Paths& paths, const SurfacePoints& points, Float distance,
+                                 Mask mask) {
     const vec3 v = -paths.rays.direction;
     const Bsdf bsdf(stage_->albedos, points.material, points.glass, points.normal, v);
     const Receivers receivers{points.Off(v), Only(points.glass.share <= 0, points.normal)};
     const Mask may_bounce = mask & (paths.bounces < job_->max_bounces);
     AddAmbient(paths, bsdf.wide_albedo(), may_bounce);
-    if (job_->guides) Guide(paths, bsdf.albedo(), points.normal, mask & ((points.material.roughness > 0.15f) | (MaxOf(bsdf.wide_albedo()) > 0.05f)));
-    direct_.Gather({paths, points, bsdf, receivers}, may_bounce, [&](Stream stream) { return Draw(paths, stream); });
+    if (job_->guides)
+      Guide(paths, bsdf.albedo(), points.normal,
+            mask & ((points.material.roughness > 0.15f) | (MaxOf(bsdf.wide_albedo()) > 0.05f)));
+    direct_.Gather({paths, points, bsdf, receivers}, may_bounce,
+                   [&](Stream stream) { return Draw(paths, stream); });
 
     const Draws u = Draw(paths, kBounce);
     const Bsdf::Choice choice = bsdf.Sample(u);
     if (stage_->ambient != glm::vec3(0)) {
-      const Float diffused = Luminance(bsdf.EvaluateWide(choice.direction)) / (Luminance(choice.weight) * choice.density);
+      const Float diffused = Luminance(bsdf.EvaluateWide(choice.direction)) /
+                             (Luminance(choice.weight) * choice.density);
       paths.undiffused = paths.undiffused * Select(choice.density > 0, Saturate(1 - diffused), 1);
     }
     paths.weight = paths.weight * choice.weight;
@@ -223,7 +254,8 @@ class Wavefront {
     paths.density = choice.density;
     paths.squeeze = paths.squeeze * Select(crossed, Square(points.glass.eta), 1);
     paths.absorption = Select(crossed, Only(points.front, points.absorption), paths.absorption);
-    const Float survival = Select(paths.bounces < 0, 1, min(MaxOf(paths.weight) * paths.squeeze * (1 / kRouletteWeight), 1));
+    const Float survival = Select(
+        paths.bounces < 0, 1, min(MaxOf(paths.weight) * paths.squeeze * (1 / kRouletteWeight), 1));
     paths.weight = paths.weight / survival;
     paths.bounces += 1;
     next().Push(paths, mask & ~straight & may_bounce & (u.fourth < survival));
