@@ -261,9 +261,12 @@ TEST(Tracer, BlendedSurfacesPassTheirShareToTheEyeAndToShadows) {
 }
 
 TEST(Tracer, ASmallSunInAMapIsFoundAndTurnsWithIt) {
-  const Vector3d toward = Vector3d(1, 0, 1).normalized();
-  SaveHdr("spot.hdr", 256,
-          [&](const Vector3d& d) { return Grey(d.dot(toward) > std::cos(0.06) ? 512 : 0.125); });
+  double expected = 0;  // Of a wall that faces the map's +x: the sum over its texels.
+  SaveHdr("spot.hdr", 256, [&](const Vector3d& d) {
+    const double radiance = d.dot(Vector3d(1, 0, 1).normalized()) > std::cos(0.06) ? 512 : 0.125;
+    expected += radiance * std::max(d.x(), 0.0) * d.head<2>().norm() * std::pow(pi / 128, 2) / pi;
+    return Grey(radiance);
+  });
   const auto wall = [](double rotation, int samples) {
     return Trace(J("'objects': [{'name': 'wall', 'plane': {'size': [9, 9]}, 'pose': {'direction': "
                    "[0, 1, 0]}, 'material': {'specular': 0}}], "
@@ -271,15 +274,6 @@ TEST(Tracer, ASmallSunInAMapIsFoundAndTurnsWithIt) {
                    rotation),
                  Probe({0, 1, 0}, kOrigin), J("'samples': $", samples));
   };
-  // The raster engine integrates the same map by other means.
-  const double expected = Draw(J("{'objects': [{'name': 'wall', 'plane': {'size': [9, 9]}, 'pose': "
-                                 "{'direction': [0, 1, 0]}, 'material': {'specular': 0}}], "
-                                 "'environment': {'map': 'spot.hdr', 'rotation_deg': 90}, "
-                                 "'cameras': [{'name': 'main', $}]}",
-                                 Probe({0, 1, 0}, kOrigin)))
-                              .middle()
-                              .x();
-  EXPECT_NEAR(expected, 0.125 + 512 * 0.06 * 0.06 * toward.x(), 0.15);
   const Picture few = wall(90, 256);
   few.ForEachPixel([&](int x, int y) { ASSERT_NEAR(few.radiance(x, y).x() / expected, 1, 0.04); });
   EXPECT_NEAR(Mean(wall(90, 1024)).x() / expected, 1, 0.005);
