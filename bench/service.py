@@ -171,10 +171,32 @@ def stillness(client: farlight.Client, workload: Workload) -> Iterator[Row]:
     )
 
 
+def lenses(client: farlight.Client, workload: Workload) -> Iterator[Row]:
+    """Each beside a pinhole that spans as wide an angle across the image."""
+
+    def lens(focal: float, **distortion: list[float]) -> Json:
+        intrinsics = {"fx": focal, "fy": focal, "cx": 319.5, "cy": 239.5}
+        return {"intrinsics": intrinsics, "distortion": distortion}
+
+    pairs = {
+        "Barrel lens of 70 degrees": (lens(500, opencv=[-0.2, 0, 0, 0]), lens(455)),
+        "Fisheye of 120 degrees": (lens(305.6, fisheye=[0, 0, 0, 0]), lens(184.75)),
+    }
+    scene, steps = workload.scene(), workload.steps()[:60]
+    for title, pair in pairs.items():
+        cameras = [{"name": workload.camera(), **each} for each in pair]
+        curved, plain = (client.open(scene | {"cameras": [camera]}) for camera in cameras)
+        with curved, plain:
+            sensed = {"outputs": ["color", "depth", "label"]}
+            base, *times = compare([(plain, steps, {}), (curved, steps, {}), (curved, steps, sensed)])
+        ratios = "; ".join(f"{each.round_trip / base.round_trip:.2f}x" for each in times)
+        yield f"{title}: colour; with depth and label", ratios
+
+
 def measure(workload: Workload, crowd: Workload) -> Iterator[Row]:
     """`crowd` is the scene whose objects are multiplied."""
     with cold_server() as client:
-        for check in (overhead, pipelining, many_cameras, stillness):
+        for check in (overhead, pipelining, many_cameras, stillness, lenses):
             yield from check(client, workload)
         yield from scaling(client, workload, crowd)
     yield from sharing(workload)

@@ -32,7 +32,7 @@ int64_t Floor(float x) {
 
 }  // namespace
 
-vec4 PickTexel(const TextureUse& use, vec2 uv, vec2 random) {
+[[gnu::flatten]] vec4 PickTexel(const TextureUse& use, vec2 uv, vec2 random) {
   const Texture& texture = *use.texture;
   const auto [width, height] = texture.size;
   const vec2 at = uv * vec2(width, height) + (use.sampling.nearest ? vec2(0) : random - 0.5f);
@@ -42,7 +42,7 @@ vec4 PickTexel(const TextureUse& use, vec2 uv, vec2 random) {
              texture.texels[row * width + Wrapped(Floor(at.x), width, use.sampling.wrap_u)]));
 }
 
-vec4 ReadTexture(const TextureUse& use, vec2 uv, int level) {
+[[gnu::flatten]] vec4 ReadTexture(const TextureUse& use, vec2 uv, int level) {
   if (use.sampling.nearest && level == 0) return PickTexel(use, uv, {});
   const Texture& texture = *use.texture;
   const uint32_t* texels = texture.texels.data();

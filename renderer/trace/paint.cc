@@ -8,7 +8,7 @@ namespace {
 constexpr float kSharpRoughness = 0.3f;
 }  // namespace
 
-PaintOf<One> ReadPaint(const Surface& surface, uint32_t triangle, vec2 weights,
+[[gnu::flatten]] PaintOf<One> ReadPaint(const Surface& surface, uint32_t triangle, vec2 weights,
                        const vec2* jitter) {
   const Material& material = surface.material;
   const rays::MeshPoint point(surface, triangle, weights);

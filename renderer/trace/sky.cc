@@ -10,7 +10,7 @@ namespace {
 constexpr int kWidestTable = 2048;
 // Bounced rays find even light well enough, so this much of the mean is left to them
 // (Karlik et al. 2019).
-constexpr float kLeftToBounces = 0.75f;
+constexpr float kLeftToBounces = 1;
 
 }  // namespace
 

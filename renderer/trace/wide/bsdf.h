@@ -55,8 +55,9 @@ class Bsdf {
     matte_ = !Any((rest.specular > 0) | (rest.metallic > 0));
     LobeAlbedo seen = AlbedoAt(nv);
     if (!matte_) {
-      seen.mean_mirror = Gather(albedos_ + 2, 4 * row_);
-      seen.mean_dielectric = Gather(albedos_ + 3, 4 * row_);
+      const auto [mirror, dielectric] = GatherPairs(albedos_ + 2, 4 * row_);
+      seen.mean_mirror = mirror;
+      seen.mean_dielectric = dielectric;
     }
     brdf_ = MakeBrdf(rest, nv, seen);
     // A faint reflection still shows, so it gets more than its share of the samples.
@@ -123,7 +124,8 @@ class Bsdf {
   LobeAlbedo AlbedoAt(Float cosine) const {
     if (matte_) return {1, 0, 1, 0};
     const Int entry = 4 * (row_ + ToIndex(cosine * kAlbedoTableSteps.x + 0.5f, kLastColumn));
-    return {Gather(albedos_, entry), Gather(albedos_ + 1, entry), 0, 0};
+    const auto [mirror, dielectric] = GatherPairs(albedos_, entry);
+    return {mirror, dielectric, 0, 0};
   }
 
   Basis basis_;

@@ -114,6 +114,25 @@ inline Floats Compressed(Floats x, uint32_t bits) {
 }
 #endif
 
+/// table[index] and the entry after it, at little more than the cost of one.
+inline std::array<Float, 2> GatherPairs(const float* table, Int index) {
+  using Pairs = uint64_t __attribute__((vector_size(4 * kLanes)));
+  return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
+    std::array<Floats, 2> halves;
+    for (int half = 0; half < 2; ++half) {
+      Pairs pairs;
+#pragma GCC unroll 8
+      for (int i = 0; i < kLanes / 2; ++i) {
+        uint64_t pair = 0;
+        std::memcpy(&pair, table + index[half * kLanes / 2 + i], sizeof(pair));
+        pairs[i] = pair;
+      }
+      halves[half] = std::bit_cast<Floats>(pairs);
+    }
+    return std::array<Float, 2>{__builtin_shufflevector(halves[0], halves[1], (2 * kLane)...), __builtin_shufflevector(halves[0], halves[1], (2 * kLane + 1)...)};
+  }(kEachLane);
+}
+
 inline Float SafeRoot(Float x) { return sqrt(max(x, 0)); }
 inline bool Any(Mask mask) { return Bits(mask) != 0; }
 

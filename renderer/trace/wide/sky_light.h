@@ -41,7 +41,8 @@ inline Arrival MeetSky(const Sky& sky, const vec3& d) {
   if (sky.table == nullptr) return arrival;
   const auto [width, height] = sky.table->size;
   const auto chance = [](const std::vector<float>& ends, Int index) {
-    return Gather(ends.data() + 1, index) - Gather(ends.data(), index);
+    const auto [low, high] = GatherPairs(ends.data(), index);
+ return high - low;
   };
   const Int row = ToIndex(uv.y * static_cast<float>(height), height - 1);
   const Int column = ToIndex(uv.x * static_cast<float>(width), width - 1);
@@ -59,8 +60,8 @@ inline Arrival SampleSky(const Sky& sky, vec2 u) {
     Int first = start;
     for (; count > 1; count -= count / 2)
       first += (Gather(ends + count / 2, first) <= number) & count / 2;
-    const Float low = Gather(ends, first);
-    const Float width = Gather(ends + 1, first) - low;
+    const auto [low, high] = GatherPairs(ends, first);
+    const Float width = high - low;
     chance = chance * width;
     number = Saturate((number - low) / width);
     return first - start;

@@ -11,7 +11,9 @@ namespace {
 
 constexpr int kWave = 512;
 // Paths whose weight falls under this are ended by chance, and those that go on count for more.
-constexpr float kRouletteWeight = 0.3f;
+// Where rays are cheap, a fresh path is worth more than a faint one.
+constexpr float kRouletteWeight = 0.15f;
+constexpr float kCheapRouletteWeight = 0.3f;
 // With fewer, reading textures at one texel would show as noise.
 constexpr uint32_t kSamplesToJitter = 16;
 // Thin glass is no bounce, but a path must end somewhere.
@@ -255,7 +257,7 @@ class Wavefront {
     paths.squeeze = paths.squeeze * Select(crossed, Square(points.glass.eta), 1);
     paths.absorption = Select(crossed, Only(points.front, points.absorption), paths.absorption);
     const Float survival = Select(
-        paths.bounces < 0, 1, min(MaxOf(paths.weight) * paths.squeeze * (1 / kRouletteWeight), 1));
+        paths.bounces < 0, 1, min(MaxOf(paths.weight) * paths.squeeze * (1 / (stage_->few_triangles.empty() ? kRouletteWeight : kCheapRouletteWeight)), 1));
     paths.weight = paths.weight / survival;
     paths.bounces += 1;
     next().Push(paths, mask & ~straight & may_bounce & (u.fourth < survival));
