@@ -188,7 +188,9 @@ def lenses(client: farlight.Client, workload: Workload) -> Iterator[Row]:
         curved, plain = (client.open(scene | {"cameras": [camera]}) for camera in cameras)
         with curved, plain:
             sensed = {"outputs": ["color", "depth", "label"]}
-            base, *times = compare([(plain, steps, {}), (curved, steps, {}), (curved, steps, sensed)])
+            base, *times = compare(
+                [(plain, steps, {}), (curved, steps, {}), (curved, steps, sensed)]
+            )
         ratios = "; ".join(f"{each.round_trip / base.round_trip:.2f}x" for each in times)
         yield f"{title}: colour; with depth and label", ratios
 

@@ -126,6 +126,7 @@ Calibration ReadCalibration(std::string_view text) try {
   if (text.size() > limits::kCalibrationBytes)
     Reject("it has {} bytes; the limit is {}", text.size(), limits::kCalibrationBytes);
   std::string yaml(text);
+  if (yaml.find('\n') == std::string::npos) std::replace(yaml.begin(), yaml.end(), '\r', '\n');
   // OpenCV's first line, "%YAML:1.0", is no valid directive.
   if (const size_t at = yaml.find("%YAML:"); at != std::string::npos) yaml[at] = '#';
   const Field root{"", YAML::Load(yaml)};
@@ -142,7 +143,11 @@ Calibration ReadCalibration(std::string_view text) try {
   }
   return calibration;
 } catch (const YAML::Exception& error) {
-  Reject("line {}: not valid YAML: {}", error.mark.line + 1, Printable(error.msg, 200));
+  const char* hint = text.find("\n\t") != std::string_view::npos ? "; indent with spaces, not tabs"
+                     : text.find("\xc2\xa0") != std::string_view::npos
+                         ? "; it holds a no-break space"
+                         : "";
+  Reject("line {}: not valid YAML: {}{}", error.mark.line + 1, Printable(error.msg, 200), hint);
 }
 
 }  // namespace farlight

@@ -13,8 +13,6 @@ using Eigen::Vector3d;
 constexpr double kFaceCost = 30'000;
 // Around the tile, for the filter and for edge smoothing.
 constexpr double kMarginPixels = 2;
-// A face is coarsest on its axis. It may fall this far short there, which evens it out.
-constexpr double kLeastDensity = 0.85;
 constexpr double kLeastCosine = 0.05;
 // At the poles of a panorama, and behind a fisheye, pixels crowd without limit.
 constexpr double kMostCrowding = 1.5;
@@ -26,7 +24,8 @@ struct Plan {
 
 class Planner {
  public:
-  Planner(const Lens& lens, int max_side) : lens_(lens), rays_(lens), max_side_(max_side) {}
+  Planner(const Lens& lens, int max_side, double least_density)
+      : lens_(lens), rays_(lens), max_side_(max_side), least_density_(least_density) {}
 
   // Calls `visit(x, y, direction)` for each pixel that has a ray.
   template <typename Visit>
@@ -90,7 +89,7 @@ class Planner {
     if (window.isEmpty()) window.extend(Vector2d::Zero());
     Vector2d density = DensityAt(innermost.second, face_from_camera);
     const double surplus = window.volume() * density.prod() / (1.0 * tile.width * tile.height);
-    density *= std::clamp(1 / std::sqrt(surplus), kLeastDensity, 1.0);
+    density *= std::clamp(1 / std::sqrt(surplus), least_density_, 1.0);
     const Vector2d pixels =
         (window.sizes().cwiseProduct(density).array() + 2 * kMarginPixels).ceil();
     if (!(pixels.maxCoeff() <= max_side_)) return {};
@@ -123,12 +122,13 @@ class Planner {
   const Lens& lens_;
   PixelRays rays_;
   int max_side_;
+  double least_density_;
 };
 
 }  // namespace
 
-LensFaces PlanFaces(const Lens& lens, int max_side) {
-  const Planner planner(lens, max_side);
+LensFaces PlanFaces(const Lens& lens, int max_side, double least_density) {
+  const Planner planner(lens, max_side, least_density);
   LensFaces plan;
   for (const auto& face : planner.Split({0, 0, lens.size().width, lens.size().height}).faces) {
     const gl::Rect& tile = face.first;

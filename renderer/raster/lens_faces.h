@@ -23,7 +23,8 @@ struct LensFaces {
 };
 
 /// Splits the image so that the faces have few pixels in all, and none has a side over `max_side`.
-LensFaces PlanFaces(const Lens& lens, int max_side);
+/// A face is coarsest on its axis, where it may fall to `least_density` of the lens's resolution.
+LensFaces PlanFaces(const Lens& lens, int max_side, double least_density);
 
 /// A face where a camera has it, with that camera's depth limits.
 Frustum PlaceFace(const LensFaces& plan, const LensFace& face, const Camera& camera,

@@ -15,12 +15,13 @@ struct QualityLevel {
   /// Shadows are filtered over 3 by 3 texels, not 2 by 2, while at most this many lights of their
   /// kind (directional or not) cast them. With more, each edge is too faint to show its texels.
   int smooth_shadows;
+  double lens_density;  ///< As PlanFaces takes it.
 };
 
 constexpr QualityLevel LevelOf(Quality quality) {
-  if (quality == Quality::kFast) return {1, false, 1, 0.5, 0};
-  if (quality == Quality::kHigh) return {3, false, 0.25, 2, std::numeric_limits<int>::max()};
-  return {1, true, 0.25, 1, 3};
+  if (quality == Quality::kFast) return {1, false, 1, 0.5, 0, 0.85};
+  if (quality == Quality::kHigh) return {3, false, 0.25, 2, std::numeric_limits<int>::max(), 1};
+  return {1, true, 0.25, 1, 3, 0.85};
 }
 
 }  // namespace farlight::raster

@@ -85,7 +85,8 @@ ResolvedImages Warp(Workspace& workspace, const gl::Target& light, const gl::Tar
   glBindTextureUnit(UNIT_RADIANCE, light.name());
   glBindTextureUnit(UNIT_WARP, places.name());
   const gl::RenderPass pass(state);
-  workspace.DrawFullScreen("resolve.vert", "warp.frag", defines);
+  workspace.DrawFullScreen("resolve.vert", "warp.frag",
+                           defines + Define("SHARP", LevelOf(settings.quality).supersampling > 1));
   return images;
 }
 

@@ -98,8 +98,9 @@ class ViewRenderer {
   }
 
   void DrawFaces() {
-    const auto plan = state_.lenses.Get(Hash(lens_.key(), MaxSide()), whole_.size.area(),
-                                        [&] { return PlanFaces(lens_, MaxSide()); });
+    const auto plan =
+        state_.lenses.Get(Hash(lens_.key(), MaxSide(), quality_.lens_density), whole_.size.area(),
+                          [&] { return PlanFaces(lens_, MaxSide(), quality_.lens_density); });
     Sight sight{whole_, {}, plan->least_cosine};
     for (const LensFace& face : plan->faces)
       sight.faces.push_back(PlaceFace(*plan, face, view_.camera, lens_, whole_.view_from_world));

@@ -9,7 +9,7 @@ constexpr float kSharpRoughness = 0.3f;
 }  // namespace
 
 [[gnu::flatten]] PaintOf<One> ReadPaint(const Surface& surface, uint32_t triangle, vec2 weights,
-                       const vec2* jitter) {
+                                        const vec2* jitter) {
   const Material& material = surface.material;
   const rays::MeshPoint point(surface, triangle, weights);
   const auto read = [&](const TextureUse& use, vec2 uv) {

@@ -129,8 +129,10 @@ inline std::array<Float, 2> GatherPairs(const float* table, Int index) {
       }
       halves[half] = std::bit_cast<Floats>(pairs);
     }
-    return std::array<Float, 2>{__builtin_shufflevector(halves[0], halves[1], (2 * kLane)...), __builtin_shufflevector(halves[0], halves[1], (2 * kLane + 1)...)};
-  }(kEachLane);
+    return std::array<Float, 2>{__builtin_shufflevector(halves[0], halves[1], (2 * kLane)...),
+                                __builtin_shufflevector(halves[0], halves[1], (2 * kLane + 1)...)};
+  }
+  (kEachLane);
 }
 
 inline Float SafeRoot(Float x) { return sqrt(max(x, 0)); }

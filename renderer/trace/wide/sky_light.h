@@ -42,7 +42,7 @@ inline Arrival MeetSky(const Sky& sky, const vec3& d) {
   const auto [width, height] = sky.table->size;
   const auto chance = [](const std::vector<float>& ends, Int index) {
     const auto [low, high] = GatherPairs(ends.data(), index);
- return high - low;
+    return high - low;
   };
   const Int row = ToIndex(uv.y * static_cast<float>(height), height - 1);
   const Int column = ToIndex(uv.x * static_cast<float>(width), width - 1);

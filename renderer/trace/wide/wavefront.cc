@@ -257,7 +257,10 @@ class Wavefront {
     paths.squeeze = paths.squeeze * Select(crossed, Square(points.glass.eta), 1);
     paths.absorption = Select(crossed, Only(points.front, points.absorption), paths.absorption);
     const Float survival = Select(
-        paths.bounces < 0, 1, min(MaxOf(paths.weight) * paths.squeeze * (1 / (stage_->few_triangles.empty() ? kRouletteWeight : kCheapRouletteWeight)), 1));
+        paths.bounces < 0, 1,
+        min(MaxOf(paths.weight) * paths.squeeze *
+                (1 / (stage_->few_triangles.empty() ? kRouletteWeight : kCheapRouletteWeight)),
+            1));
     paths.weight = paths.weight / survival;
     paths.bounces += 1;
     next().Push(paths, mask & ~straight & may_bounce & (u.fourth < survival));
