@@ -8,7 +8,7 @@
 
 namespace farlight {
 
-/// What a view can ask for. scene.proto says what each means.
+/// What a view can ask for. service.proto says what each means.
 enum Output {
   kColor,
   kRadiance,

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "farlight/v1/scene.pb.h"
+#include "farlight/v1/service.pb.h"
 
 namespace farlight::wire {
 

@@ -22,7 +22,6 @@ def cornell(client, size=32, outputs=("radiance",), **settings):
 
 
 def test_the_cornell_box_matches_mitsuba_in_every_region(client):
-    mi = pytest.importorskip("mitsuba")
     mi.set_variant("scalar_rgb")
     given = json.loads(CORNELL.read_text())
     eye = given["cameras"][0]["pose"]["position"]

@@ -27,7 +27,8 @@ def _from_picture(image: pb.Image) -> npt.NDArray[Any]:
     if image.output == "depth":
         return np.where(levels == 65535, np.inf, levels / 1000)
     if image.output == "normal":
-        return np.where((levels == 128).all(-1, keepdims=True), 0, levels / 127.5 - 1)
+        empty = (levels == 128).all(-1, keepdims=True)
+        return np.asarray(np.where(empty, 0, levels / 127.5 - 1))
     if image.output == "albedo":
         srgb = levels / 255
         return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)

@@ -44,7 +44,8 @@ def _undistort(seen: Places, fisheye: bool, coefficients: tuple[float, ...]) -> 
         return _distort(ideal, fisheye, coefficients)
 
     radii = np.linspace(0, np.pi, 2048) if fisheye else np.tan(np.linspace(0, 1.567, 2048))
-    reached = (distort(radii + 0j) - distort(0j - radii)).real / 2
+    axis = radii.astype(np.complex128)
+    reached = (distort(axis) - distort(-axis)).real / 2
     rising = np.logical_and.accumulate(np.diff(reached, prepend=-1) > 0)
     ideal: Places = np.exp(1j * np.angle(seen)) * np.interp(
         abs(seen), reached[rising], radii[rising]

@@ -161,7 +161,7 @@ def settings(fields: Mapping[str, Any]) -> scene_pb2.Settings:
     return _build("settings", scene_pb2.Settings, fields)
 
 
-def views(options: ViewOptions, pose: Pose | None = None) -> list[scene_pb2.View]:
+def views(options: ViewOptions, pose: Pose | None = None) -> list[pb.View]:
     """One view for each camera. `pose` puts the camera at that place in the world."""
     if unknown := options.keys() - ViewOptions.__optional_keys__:
         known = ", ".join(sorted(ViewOptions.__optional_keys__))
@@ -181,4 +181,4 @@ def views(options: ViewOptions, pose: Pose | None = None) -> list[scene_pb2.View
     if "flow_poses" in options:
         fields["flow_poses"] = _moves("flow_poses", options["flow_poses"])
     cameras = _names(options.get("cameras", ())) or [""]
-    return [_build("view", scene_pb2.View, {"camera": name, **fields}) for name in cameras]
+    return [_build("view", pb.View, {"camera": name, **fields}) for name in cameras]
