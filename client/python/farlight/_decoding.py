@@ -31,7 +31,8 @@ def _from_picture(image: pb.Image) -> npt.NDArray[Any]:
         return np.asarray(np.where(empty, 0, levels / 127.5 - 1))
     if image.output == "albedo":
         srgb = levels / 255
-        return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+        linear = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+        return np.asarray(linear)
     return levels
 
 
