@@ -18,7 +18,9 @@ farlight_library(codec codec
 farlight_library(import import
   PUBLIC farlight_scene
   PRIVATE meshoptimizer::meshoptimizer OpenSSL::Crypto PkgConfig::libturbojpeg
-          PkgConfig::spng TBB::tbb TinyGLTF::TinyGLTF yaml-cpp)
+          PkgConfig::libwebp PkgConfig::spng PkgConfig::stb TBB::tbb TinyGLTF::TinyGLTF yaml-cpp
+          # Last: it brings Draco, which exports other versions of tinygltf and stb_image.
+          assimp::assimp)
 farlight_library(gl gl PUBLIC farlight_core farlight_glad PRIVATE spdlog::spdlog ${CMAKE_DL_LIBS})
 farlight_library(raster raster PUBLIC farlight_scene farlight_gl)
 farlight_library(rays rays PUBLIC farlight_scene PRIVATE embree TBB::tbb)

@@ -15,8 +15,22 @@ namespace {
 constexpr size_t kPieceBytes = 1 << 20;
 
 // A server, or a file that it parses, can ask for any path. Only these kinds of file are sent.
-const std::set<std::string> kAssetTypes{".bin", ".glb",  ".glbin", ".glbuf", ".gltf",
-                                        ".hdr", ".jpeg", ".jpg",   ".png"};
+const std::set<std::string> kAssetTypes{".bin", ".dae",  ".glb", ".glbin", ".glbuf", ".gltf",
+                                        ".hdr", ".jpeg", ".jpg", ".mtl",   ".obj",   ".ply",
+                                        ".png", ".stl",  ".tga", ".webp"};
+
+// Models made on Windows or macOS often name their files in another letter case.
+std::filesystem::path InAnyCase(const std::filesystem::path& path) {
+  std::error_code error;
+  if (!path.has_filename() || std::filesystem::exists(path, error)) return path;
+  const std::filesystem::path folder = InAnyCase(path.parent_path());
+  std::vector<std::filesystem::path> alike;
+  for (const auto& entry : std::filesystem::directory_iterator(folder / ".", error)) {
+    if (Lowercase(entry.path().filename().string()) == Lowercase(path.filename().string()))
+      alike.push_back(entry.path().filename());
+  }
+  return folder / (alike.size() == 1 ? alike[0] : path.filename());
+}
 
 v1::File Describe(const std::filesystem::path& path) {
   v1::File file;
@@ -58,13 +72,13 @@ void Connection::Check(const grpc::Status& status) const {
 void Connection::Supply(const v1::FileNeeds& needs, const std::filesystem::path& folder,
                         Files& files) {
   for (const std::string& path : needs.paths()) {
-    const std::string type = Lowercase(std::filesystem::path(path).extension().string());
+    const std::string type = FileType(path);
     if (kAssetTypes.contains(type)) {
-      files[path] = Describe(folder / path);
+      files[path] = Describe(InAnyCase(folder / path));
     } else if (type == ".yaml" || type == ".yml") {
-      files[path] = DescribeCalibration(folder / path);
+      files[path] = DescribeCalibration(InAnyCase(folder / path));
     } else {
-      files[path].set_error("only glTF, .bin, PNG, JPEG, HDR and YAML files are uploaded");
+      files[path].set_error("only models, their parts, images and calibrations are uploaded");
     }
   }
   std::map<std::string, std::string> paths;
@@ -72,7 +86,7 @@ void Connection::Supply(const v1::FileNeeds& needs, const std::filesystem::path&
   for (const std::string& digest : needs.digests()) {
     if (digest.empty() || !paths.contains(digest))
       Fail(ErrorCode::kInternal, "the server asked for a file that was not offered");
-    const std::filesystem::path path = folder / paths[digest];
+    const std::filesystem::path path = InAnyCase(folder / paths[digest]);
     At(Quoted(path.string()), [&] { Upload(digest, MappedFile(path).bytes()); });
   }
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <filesystem>
 #include <numeric>
 
 namespace farlight {
@@ -61,6 +63,23 @@ std::string Lowercase(std::string_view text) {
   for (char& letter : result)
     letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
   return result;
+}
+
+std::string FileType(std::string_view path) {
+  return Lowercase(std::filesystem::path(path).extension().string());
+}
+
+std::string PercentDecoded(std::string_view uri) {
+  std::string path;
+  for (size_t i = 0; i < uri.size(); ++i) {
+    uint8_t byte = 0;
+    const char* digits = uri.data() + i + 1;
+    const bool escape = uri[i] == '%' && i + 2 < uri.size() &&
+                        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    path += escape ? static_cast<char>(byte) : uri[i];
+    i += escape ? 2 : 0;
+  }
+  return path;
 }
 
 std::string Suggestion(std::string_view word, const std::vector<std::string>& known) {

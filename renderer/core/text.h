@@ -15,6 +15,12 @@ std::string Quoted(std::string_view text);
 
 std::string Lowercase(std::string_view text);
 
+/// The ending of a file's name, in lower case and with its dot.
+std::string FileType(std::string_view path);
+
+/// Replaces each %XX of a URI by its byte.
+std::string PercentDecoded(std::string_view uri);
+
 /// Returns the end of a message about an unknown `word`: "; did you mean 'x'?" if one of `known`
 /// is near it, else "; expected one of a, b" if they are few, else nothing.
 std::string Suggestion(std::string_view word, const std::vector<std::string>& known);

@@ -91,7 +91,7 @@ class Chooser {
       names.push_back(name);
     const auto is_uuid = [](const std::string& name) { return name.starts_with("GPU-"); };
     if (std::all_of(names.begin(), names.end(), is_uuid)) return names;
-    if (const auto uuids = machine_.ask_cuda()) return uuids;
+    if (auto uuids = machine_.ask_cuda()) return uuids;
     if (std::none_of(devices_.begin(), devices_.end(), [&](DeviceInfo& device) {
           return device.gpu && Examined(device).api_version.find("NVIDIA") != std::string::npos;
         }))

@@ -4,29 +4,41 @@
 #include "renderer/core/text.h"
 #include "renderer/import/gltf.h"
 #include "renderer/import/gltf_container.h"
+#include "renderer/import/mesh_file.h"
+#include "renderer/import/mesh_file_references.h"
 #include "renderer/import/prepare_environment.h"
 #include "renderer/import/prepare_texture.h"
 #include "renderer/import/source_digest.h"
 
 namespace farlight {
 
+namespace {
+
+bool IsGltf(const std::string& type) { return type == ".gltf" || type == ".glb"; }
+
+}  // namespace
+
 bool IsModelFile(std::string_view path) {
-  const std::string name = Lowercase(path);
-  return name.ends_with(".gltf") || name.ends_with(".glb");
+  const std::string type = FileType(path);
+  return IsGltf(type) || type == ".obj" || type == ".stl" || type == ".ply" || type == ".dae";
 }
 
 void CheckFileType(AssetKind kind, std::string_view path) {
   // Images are known by their first bytes.
   if (kind == AssetKind::kModel && !IsModelFile(path))
-    Reject("a model must be a .gltf or .glb file");
+    Reject("a model must be a .gltf, .glb, .obj, .stl, .ply or .dae file");
 }
 
-std::vector<Reference> ListReferences(AssetKind kind, std::string_view file) {
-  return kind == AssetKind::kModel ? ListGltfReferences(file) : std::vector<Reference>();
+std::vector<Reference> ListReferences(std::string_view path, std::string_view file) {
+  const std::string type = FileType(path);
+  return IsGltf(type) ? ListGltfReferences(file) : ListMeshFileReferences(type, file);
 }
 
 Asset Import(AssetKind kind, const AssetFiles& files) {
-  if (kind == AssetKind::kModel) return std::make_shared<const Model>(ImportGltf(files));
+  if (kind == AssetKind::kModel) {
+    return std::make_shared<const Model>(IsGltf(files.type) ? ImportGltf(files)
+                                                            : ImportMeshFile(files));
+  }
   if (kind == AssetKind::kEnvironment) return PrepareEnvironment(DecodeImage(files.main));
   return ImportTexture(
       files.main, kind == AssetKind::kColorTexture ? TexelFormat::kSrgb8 : TexelFormat::kLinear8);

@@ -23,8 +23,8 @@ bool IsModelFile(std::string_view path);
 /// Throws Error unless a file with this name can be imported as `kind`.
 void CheckFileType(AssetKind kind, std::string_view path);
 
-/// The other files that importing `file` will read. Safe outside the import process.
-std::vector<Reference> ListReferences(AssetKind kind, std::string_view file);
+/// The files that a model or its material library names. Safe outside the import process.
+std::vector<Reference> ListReferences(std::string_view path, std::string_view file);
 
 /// Decodes, validates and prepares. Call it only in the import process.
 Asset Import(AssetKind kind, const AssetFiles& files);

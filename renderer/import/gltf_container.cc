@@ -3,7 +3,6 @@
 #include <openssl/evp.h>
 #include <tiny_gltf.h>
 
-#include <charconv>
 #include <cstring>
 
 #include "renderer/core/error.h"
@@ -13,11 +12,11 @@
 namespace farlight {
 namespace {
 
-const std::set<std::string> kSupportedExtensions{"KHR_materials_emissive_strength",
+const std::set<std::string> kSupportedExtensions{"EXT_texture_webp",
+                                                 "KHR_materials_emissive_strength",
                                                  "KHR_materials_unlit", "KHR_mesh_quantization"};
 // Optional ones that change nothing in the picture when they are left out.
-const std::set<std::string> kHarmlessExtensions{"EXT_texture_webp", "KHR_texture_basisu", "KHR_xmp",
-                                                "KHR_xmp_json_ld"};
+const std::set<std::string> kHarmlessExtensions{"KHR_texture_basisu", "KHR_xmp", "KHR_xmp_json_ld"};
 // Keys whose numbers, alone or in a list, are indices, counts or codes.
 const std::set<std::string, std::less<>> kIntegerKeys{
     "buffer", "bufferView", "byteLength", "byteOffset",    "byteStride", "children", "count",
@@ -52,6 +51,14 @@ void CheckIntegers(Json& value, const std::string& place, bool integer) {
   }
 }
 
+void PreferWebp(Json& json) {
+  static const Json::json_pointer kSource("/extensions/EXT_texture_webp/source");
+  if (!json.contains("textures")) return;
+  for (Json& texture : json["textures"]) {
+    if (texture.contains(kSource)) texture["source"] = Json(texture[kSource]);
+  }
+}
+
 Container SplitContainer(std::string_view file) {
   std::string_view text = file;
   std::string_view binary;
@@ -80,6 +87,7 @@ Container SplitContainer(std::string_view file) {
   if (!version.is_string() || !version.get<std::string>().starts_with("2.")) {
     Reject("asset.version is {}; only glTF 2 is read", Printable(version.dump(), 50));
   }
+  PreferWebp(container.json);
   CheckIntegers(container.json, "", false);
   return container;
 }
@@ -97,19 +105,6 @@ std::string_view UriOf(const Json& entry) {
                                                 : std::string_view();
 }
 
-std::string PathOf(std::string_view uri) {
-  std::string path;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    uint8_t byte = 0;
-    const char* digits = uri.data() + i + 1;
-    const bool escape = uri[i] == '%' && i + 2 < uri.size() &&
-                        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    path += escape ? static_cast<char>(byte) : uri[i];
-    i += escape ? 2 : 0;
-  }
-  return path;
-}
-
 std::set<int> UsedImages(Json& json) {
   std::set<int> used;
   const size_t count = List(json, "images").size();
@@ -122,7 +117,7 @@ std::set<int> UsedImages(Json& json) {
 }
 
 std::string BytesAt(std::string_view uri, const AssetFiles& files) {
-  if (!uri.starts_with("data:")) return std::string(files.side.at(PathOf(uri)));
+  if (!uri.starts_with("data:")) return std::string(files.side.at(PercentDecoded(uri)));
   const std::string_view mark = ";base64,";
   const size_t at = uri.find(mark);
   if (at == std::string_view::npos) Reject("the data URI is not base64");
@@ -169,7 +164,7 @@ std::map<int, GltfImage> LiftImages(Json& json, const AssetFiles& files) {
       image.buffer_view = entry.value("bufferView", -1);
     } else {
       image.bytes = At(image.place, [&] { return BytesAt(uri, files); });
-      if (!uri.starts_with("data:")) image.place += " " + Quoted(PathOf(uri));
+      if (!uri.starts_with("data:")) image.place += " " + Quoted(PercentDecoded(uri));
     }
   }
   json.erase("images");
@@ -230,7 +225,7 @@ std::vector<Reference> ListGltfReferences(std::string_view file) {
   const auto add = [&](const char* key, size_t index) {
     const std::string_view uri = UriOf(json[key][index]);
     if (uri.empty() || uri.starts_with("data:")) return;
-    references.push_back({PathOf(uri), fmt::format("{}[{}]", key, index)});
+    references.push_back({PercentDecoded(uri), fmt::format("{}[{}]", key, index)});
   };
   for (size_t i = 0; i < List(json, "buffers").size(); ++i) add("buffers", i);
   for (const int index : UsedImages(json)) add("images", index);

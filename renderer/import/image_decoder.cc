@@ -1,12 +1,16 @@
 #include "renderer/import/image_decoder.h"
 
 #include <spng.h>
+#include <stb/stb_image.h>
 #include <turbojpeg.h>
+#include <webp/decode.h>
 
+#include <array>
 #include <cstring>
 #include <memory>
 #include <sstream>
 #include <string>
+#include <utility>
 
 #include "renderer/core/error.h"
 #include "renderer/core/limits.h"
@@ -54,6 +58,41 @@ Bitmap DecodeJpeg(std::string_view bytes) {
   check(tjDecompress2(jpeg.get(), data, bytes.size(),
                       reinterpret_cast<uint8_t*>(bitmap.pixels.data()), width, 0, height, TJPF_RGBA,
                       TJFLAG_LIMITSCANS | TJFLAG_STOPONWARNING));
+  return bitmap;
+}
+
+Bitmap DecodeWebp(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+  int width = 0;
+  int height = 0;
+  if (!WebPGetInfo(data, bytes.size(), &width, &height)) Reject("the WebP's header is damaged");
+  Bitmap bitmap = Allocate(width, height);
+  if (!WebPDecodeRGBAInto(data, bytes.size(), reinterpret_cast<uint8_t*>(bitmap.pixels.data()),
+                          4 * bitmap.pixels.size(), 4 * width))
+    Reject("the WebP is damaged, cut short or animated");
+  return bitmap;
+}
+
+// TGA has no signature, only a palette flag and a kind of image.
+bool IsTga(std::string_view bytes) {
+  return bytes.size() > 18 && (bytes[1] == 0 || bytes[1] == 1) &&
+         std::string_view("\1\2\3\11\12\13").find(bytes[2]) != std::string_view::npos;
+}
+
+Bitmap DecodeTga(std::string_view bytes) {
+  std::array<uint16_t, 2> size{};
+  std::memcpy(size.data(), bytes.data() + 12, 4);
+  Bitmap bitmap = Allocate(size[0], size[1]);
+  // stb_image takes missing bytes as zeros, so see whether it reads into some padding.
+  std::string padded = std::string(bytes) + std::string(1024, '\0');
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(fmemopen(padded.data(), padded.size(), "rb"),
+                                                   fclose);
+  int unused = 0;
+  const std::unique_ptr<void, void (*)(void*)> pixels(
+      stbi_load_from_file(file.get(), &unused, &unused, &unused, 4), stbi_image_free);
+  if (!pixels) Reject("the TGA is damaged: {}", stbi_failure_reason());
+  if (std::cmp_greater(ftell(file.get()), bytes.size())) Reject("the TGA is cut short");
+  std::memcpy(bitmap.pixels.data(), pixels.get(), 4 * bitmap.pixels.size());
   return bitmap;
 }
 
@@ -126,7 +165,9 @@ Bitmap DecodeImage(std::string_view bytes) {
   if (bytes.starts_with("\x89PNG")) return DecodePng(bytes);
   if (bytes.starts_with("\xff\xd8")) return DecodeJpeg(bytes);
   if (bytes.starts_with("#?")) return HdrReader(bytes).Read();
-  Reject("it is not a PNG, JPEG or Radiance HDR image: it starts with {}",
+  if (bytes.starts_with("RIFF")) return DecodeWebp(bytes);
+  if (IsTga(bytes)) return DecodeTga(bytes);
+  Reject("it is not a PNG, JPEG, WebP, TGA or Radiance HDR image: it starts with {}",
          Quoted(bytes.substr(0, 8)));
 }
 

@@ -16,7 +16,8 @@ struct Bitmap {
   bool rgbe = false;  ///< Radiance's shared exponent in place of alpha.
 };
 
-/// Decodes PNG, JPEG or Radiance HDR, known by the first bytes. Refuses a file that is cut short.
+/// Decodes PNG, JPEG, WebP, TGA or Radiance HDR, known by the first bytes. Refuses a file that is
+/// cut short.
 Bitmap DecodeImage(std::string_view bytes);
 
 }  // namespace farlight

@@ -63,7 +63,7 @@ void Report(size_t index, const Error& error) {
   try {
     const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, CpuBudget());
     std::list<MappedFile> mapped;
-    AssetFiles files{mapped.emplace_back(job["main"].get<std::string>()).bytes(), {}};
+    AssetFiles files{mapped.emplace_back(job["main"].get<std::string>()).bytes(), {}, job["type"]};
     for (const auto& [name, path] : job["side"].items()) {
       files.side[name] = mapped.emplace_back(path.get<std::string>()).bytes();
     }
@@ -91,6 +91,7 @@ std::string Describe(const std::vector<ImportJob>& jobs, unsigned timeout_s) {
     batch["jobs"].push_back({{"kind", job.kind},
                              {"main", job.main},
                              {"side", job.side},
+                             {"type", job.type},
                              {"prepared", job.prepared},
                              {"bytes", bytes}});
   }

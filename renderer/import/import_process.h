@@ -23,6 +23,7 @@ struct ImportJob {
   std::filesystem::path main;
   std::map<std::string, std::filesystem::path> side;  ///< By Reference::path.
   std::filesystem::path prepared;                     ///< Where the result goes.
+  std::string type;                                   ///< FileType of the name of `main`.
 };
 
 struct ImportOptions {

@@ -40,7 +40,7 @@ std::shared_ptr<const Texture> PrepareTexture(Extent size, TexelFormat format,
 
 std::shared_ptr<const Texture> ImportTexture(std::string_view file, TexelFormat format) {
   Bitmap bitmap = DecodeImage(file);
-  if (bitmap.rgbe) Reject("a material's texture must be a PNG or JPEG image, not HDR");
+  if (bitmap.rgbe) Reject("a material's texture must be a PNG, JPEG, WebP or TGA image, not HDR");
   return PrepareTexture(bitmap.size, format, std::move(bitmap.pixels));
 }
 

@@ -12,7 +12,7 @@ namespace farlight {
 std::shared_ptr<const Texture> PrepareTexture(Extent size, TexelFormat format,
                                               std::vector<uint32_t> texels);
 
-/// Decodes a PNG or JPEG file first, so call it only in the import process.
+/// Decodes a file first, so call it only in the import process.
 /// @pre `format` has 8 bits a channel.
 std::shared_ptr<const Texture> ImportTexture(std::string_view file, TexelFormat format);
 

@@ -6,8 +6,8 @@
 
 namespace farlight::shading {
 
-inline constexpr int kAlbedoTableWidth = static_cast<int>(kAlbedoTableSteps.x) + 1;
-inline constexpr int kAlbedoTableHeight = static_cast<int>(kAlbedoTableSteps.y) + 1;
+inline constexpr int kAlbedoTableWidth = kAlbedoLastColumn + 1;
+inline constexpr int kAlbedoTableHeight = kAlbedoLastRow + 1;
 
 /// Integrates the single lobe. Cosine runs from 0 to 1 along each row, and roughness down the rows.
 std::vector<LobeAlbedo> TabulateAlbedo();

@@ -34,7 +34,9 @@ struct LobeAlbedo {
 };
 
 // The table's steps of cosine and of roughness are so fine that the nearest entry will do.
-SHADING_CONST vec2 kAlbedoTableSteps = vec2(250.0f, 200.0f);
+SHADING_CONST int kAlbedoLastColumn = 250;
+SHADING_CONST int kAlbedoLastRow = 200;
+SHADING_CONST vec2 kAlbedoTableSteps = vec2(kAlbedoLastColumn, kAlbedoLastRow);
 
 // All of the BRDF that does not depend on the light.
 struct Brdf {

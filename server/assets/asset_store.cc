@@ -5,6 +5,7 @@
 #include "renderer/core/stopwatch.h"
 #include "renderer/core/text.h"
 #include "renderer/import/prepared_file.h"
+#include "server/assets/side_files.h"
 
 namespace farlight {
 
@@ -18,19 +19,17 @@ std::optional<ImportJob> AssetStore::Describe(const AssetName& name, FileOffer& 
   CheckFileType(kind, name.second);
   const std::optional<std::string> digest = offer.Find(name.second);
   if (!digest) return std::nullopt;
+  const auto sides = FindSideFiles(kind, name.second, *digest, offer, blobs_);
+  if (!sides) return std::nullopt;
   ImportJob job{kind, blobs_.PathOf(*digest)};
-  std::string identity = fmt::format("{} {}", static_cast<int>(kind), *digest);
-  bool complete = true;
-  for (const Reference& reference : ListReferences(kind, MappedFile(job.main).bytes())) {
-    const auto side = At(reference.place + " " + Quoted(reference.path),
-                         [&] { return offer.Find(JoinPath(name.second, reference.path)); });
-    complete = complete && side;
-    if (!side) continue;
-    job.side[reference.path] = blobs_.PathOf(*side);
-    identity += *side;
+  job.type = FileType(name.second);
+  std::string identity = fmt::format("{} {} {}", static_cast<int>(kind), job.type, *digest);
+  for (const auto& [path, side] : *sides) {
+    job.side[path] = blobs_.PathOf(side);
+    identity += fmt::format("\n{} {}", side, path);
   }
   job.prepared = prepared_folder_ / DigestOf(identity);
-  return complete ? std::optional(std::move(job)) : std::nullopt;
+  return job;
 }
 
 std::shared_ptr<const Asset> AssetStore::Map(const std::filesystem::path& prepared) {

@@ -4,10 +4,19 @@
 #include "renderer/core/text.h"
 
 namespace farlight {
+namespace {
+
+bool CanBeAskedFor(const std::string& path) { return Printable(path, 4096) == path; }
+
+}  // namespace
+
+bool FileOffer::Lacks(const std::string& path) const {
+  const auto file = files_.find(path);
+  return !CanBeAskedFor(path) || (file != files_.end() && file->second.error);
+}
 
 std::optional<std::string> FileOffer::Find(const std::string& path) {
-  if (Printable(path, 4096) != path)
-    Reject("a path must be printable UTF-8 text of at most 4096 bytes");
+  if (!CanBeAskedFor(path)) Reject("a path must be printable UTF-8 text of at most 4096 bytes");
   const auto file = files_.find(path);
   if (file == files_.end()) {
     needs_.paths.insert(path);

@@ -33,6 +33,9 @@ class FileOffer {
   /// Throws Error if the client could not read it.
   std::optional<std::string> Find(const std::string& path);
 
+  /// Whether Find would throw.
+  bool Lacks(const std::string& path) const;
+
   const FileNeeds& needs() const { return needs_; }
 
  private:

@@ -1,5 +1,6 @@
 #include "server/wire/recorder.h"
 
+#include "server/assets/side_files.h"
 #include "server/wire/json_writer.h"
 
 namespace farlight::wire {
@@ -15,11 +16,11 @@ std::string Keep(AssetKind kind, const std::string& given, const OfferedFiles& f
   std::map<fs::path, std::string> digests{{fs::path(path).filename(), digest}};
   std::string identity = path + digest;
   fs::path depth;  // Keeps what ".." reaches inside the folder.
-  for (const Reference& side :
-       ListReferences(kind, MappedFile(files.blobs.PathOf(digest)).bytes())) {
-    const fs::path relative = fs::path(side.path).lexically_normal();
+  const auto sides = FindSideFiles(kind, path, digest, files.offer, files.blobs).value();
+  for (const auto& [name, side] : sides) {
+    const fs::path relative = fs::path(name).lexically_normal();
     if (relative.is_absolute()) continue;
-    identity += digests[relative] = files.offer.Find(JoinPath(path, side.path)).value_or("");
+    identity += digests[relative] = side;
     while (std::distance(depth.begin(), depth.end()) <
            std::count(relative.begin(), relative.end(), ".."))
       depth /= "_";

@@ -15,7 +15,10 @@ from ._errors import Error, NotFoundError
 from .v1 import service_pb2 as pb
 
 # A server, or a file that it parses, can ask for any path. Only these kinds of file are sent.
-_ASSET_TYPES = {".bin", ".glb", ".glbin", ".glbuf", ".gltf", ".hdr", ".jpeg", ".jpg", ".png"}
+_ASSET_TYPES = {
+    *(".bin", ".dae", ".glb", ".glbin", ".glbuf", ".gltf", ".mtl", ".obj", ".ply", ".stl"),
+    *(".hdr", ".jpeg", ".jpg", ".png", ".tga", ".webp"),
+}
 # Other YAML files often hold secrets, so one is sent only if it has a camera matrix.
 _CAMERA_MATRIX = re.compile(rb"^\W{0,8}(camera[_ ]?matrix|k|mtx)\W?:", re.IGNORECASE | re.MULTILINE)
 _PIECE_BYTES = 1 << 20
@@ -27,6 +30,18 @@ def _pieces(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
         while piece := file.read(_PIECE_BYTES):
             yield piece
+
+
+def _in_any_case(path: Path) -> Path:
+    """Models made on Windows or macOS often name their files in another letter case."""
+    if not path.name or os.path.exists(path):
+        return path
+    folder = _in_any_case(path.parent)
+    try:
+        alike = [entry for entry in folder.iterdir() if entry.name.lower() == path.name.lower()]
+    except OSError:
+        alike = []
+    return alike[0] if len(alike) == 1 else folder / path.name
 
 
 def _describe(path: Path) -> pb.File:
@@ -45,7 +60,7 @@ def _offer(path: Path) -> pb.File:
     if path.suffix.lower() in _ASSET_TYPES:
         return _describe(path)
     if path.suffix.lower() not in (".yaml", ".yml"):
-        return pb.File(error="only glTF, .bin, PNG, JPEG, HDR and YAML files are uploaded")
+        return pb.File(error="only models, their parts, images and calibrations are uploaded")
     file = _describe(path)
     if file.digest and not _CAMERA_MATRIX.search(next(_pieces(path), b"")):
         file.error = "it has no camera_matrix or K in UTF-8 text, so it is not uploaded"
@@ -76,12 +91,12 @@ def with_files(
     """Repeats `call`, which must send `files`, until its response needs no more of them."""
     while (response := call()).HasField("needs"):
         for name in response.needs.paths:
-            files[name].CopyFrom(_offer(folder / name))
+            files[name].CopyFrom(_offer(_in_any_case(folder / name)))
         offered = {file.digest: name for name, file in files.items() if file.digest}
         for digest in response.needs.digests:
             if digest not in offered:
                 raise Error("the server asked for a file that was not offered")
-            connection.upload(_upload_requests(digest, folder / offered[digest]))
+            connection.upload(_upload_requests(digest, _in_any_case(folder / offered[digest])))
     for warning in response.warnings:
         warnings.warn(warning, stacklevel=stacklevel)
     return response

@@ -38,8 +38,8 @@ class Bsdf {
         v_(v),
         alpha_(AlphaOf(material.roughness)),
         albedos_(albedos),
-        row_(ToIndex(material.roughness * kAlbedoTableSteps.y + 0.5f, kLastRow) *
-             (kLastColumn + 1)),
+        row_(ToIndex(material.roughness * kAlbedoTableSteps.y + 0.5f, kAlbedoLastRow) *
+             (kAlbedoLastColumn + 1)),
         part_(glass) {
     const Float nv = min(max(dot(normal, v), 1e-4f), 1);
     local_v_ = {dot(basis_.x, v), dot(basis_.y, v), nv};
@@ -117,13 +117,10 @@ class Bsdf {
   }
 
  private:
-  static constexpr int kLastColumn = static_cast<int>(kAlbedoTableSteps.x.v[0]);
-  static constexpr int kLastRow = static_cast<int>(kAlbedoTableSteps.y.v[0]);
-
   // Without the means.
   LobeAlbedo AlbedoAt(Float cosine) const {
     if (matte_) return {1, 0, 1, 0};
-    const Int entry = 4 * (row_ + ToIndex(cosine * kAlbedoTableSteps.x + 0.5f, kLastColumn));
+    const Int entry = 4 * (row_ + ToIndex(cosine * kAlbedoTableSteps.x + 0.5f, kAlbedoLastColumn));
     const auto [mirror, dielectric] = GatherPairs(albedos_, entry);
     return {mirror, dielectric, 0, 0};
   }

@@ -7,7 +7,8 @@ namespace FARLIGHT_WIDE {
 
 /// Bilinear, wrapping round and clamped at the poles. @pre It is in the RGB9E5 format.
 inline vec3 ReadSkyMap(const Texture& map, vec2 uv) {
-  const auto [width, height] = map.size;
+  const int width = map.size.width;
+  const int height = map.size.height;
   // Counted from one texel before the first.
   const vec2 at(uv.x * static_cast<float>(width) + 0.5f, uv.y * static_cast<float>(height) + 0.5f);
   const Int x = ToIndex(at.x, width);

@@ -1,0 +1,36 @@
+#include "server/assets/side_files.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/files.h"
+#include "renderer/core/text.h"
+
+namespace farlight {
+
+std::optional<std::map<std::string, std::string>> FindSideFiles(AssetKind kind,
+                                                                const std::string& path,
+                                                                const std::string& digest,
+                                                                FileOffer& offer,
+                                                                const BlobStore& blobs) {
+  std::map<std::string, std::string> found;
+  if (kind != AssetKind::kModel) return found;
+  bool complete = true;
+  const auto follow = [&](const std::string& referrer, const std::string& bytes) {
+    const MappedFile file(blobs.PathOf(bytes));
+    for (const Reference& reference : ListReferences(referrer, file.bytes())) {
+      const std::string relative = JoinPath(referrer, reference.path);
+      const std::string full = JoinPath(path, relative);
+      if (reference.optional && offer.Lacks(full)) continue;
+      const auto side =
+          At(reference.place + " " + Quoted(reference.path), [&] { return offer.Find(full); });
+      complete = complete && side;
+      if (side) found[relative] = *side;
+    }
+  };
+  follow(path.substr(path.rfind('/') + 1), digest);
+  for (const auto& [relative, bytes] : std::map(found)) {
+    if (FileType(relative) == ".mtl") follow(relative, bytes);
+  }
+  return complete ? std::optional(std::move(found)) : std::nullopt;
+}
+
+}  // namespace farlight
