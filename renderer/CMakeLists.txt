@@ -19,8 +19,8 @@ farlight_library(import import
   PUBLIC farlight_scene
   PRIVATE meshoptimizer::meshoptimizer OpenSSL::Crypto PkgConfig::libturbojpeg
           PkgConfig::libwebp PkgConfig::spng PkgConfig::stb TBB::tbb TinyGLTF::TinyGLTF yaml-cpp
-          # Last: it brings Draco, which exports other versions of tinygltf and stb_image.
-          assimp::assimp)
+          # Last, as Draco exports other versions of tinygltf and stb_image.
+          assimp::assimp draco::draco)
 farlight_library(gl gl PUBLIC farlight_core farlight_glad PRIVATE spdlog::spdlog ${CMAKE_DL_LIBS})
 farlight_library(raster raster PUBLIC farlight_scene farlight_gl)
 farlight_library(rays rays PUBLIC farlight_scene PRIVATE embree TBB::tbb)

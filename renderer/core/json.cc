@@ -106,9 +106,32 @@ class Builder : public nlohmann::json_sax<Json> {
   std::vector<Level> open_;
 };
 
+// The library allows comments but not these. Spaces take their place, so that positions hold.
+std::string WithoutTrailingCommas(std::string text) {
+  char last = ',';  // Outside space and comments.
+  char* comma = nullptr;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == ' ' || c == '\t' || c == '\r' || c == '\n') continue;
+    if (c == '/') {
+      const bool block = text[i + 1] == '*';
+      i = std::min(block ? text.find("*/", i + 2) : text.find_first_of("\r\n", i), text.size()) +
+          block;
+      continue;
+    }
+    if (comma != nullptr && (c == ']' || c == '}')) *comma = ' ';
+    comma = c == ',' && last != '[' && last != '{' ? &text[i] : nullptr;
+    last = c;
+    if (c != '"') continue;
+    while (++i < text.size() && text[i] != '"') i += text[i] == '\\';
+  }
+  return text;
+}
+
 }  // namespace
 
-Json ParseJson(std::string_view text, size_t first_line) {
+Json ParseJson(std::string_view given, size_t first_line) {
+  const std::string text = WithoutTrailingCommas(std::string(given));
   Json root;
   Builder builder(root, text, first_line);
   Json::sax_parse(text.data(), text.data() + text.size(), &builder, Json::input_format_t::json,

@@ -6,6 +6,8 @@
 
 #include "renderer/core/limits.h"
 #include "renderer/import/gltf_accessor.h"
+#include "renderer/import/gltf_coordinates.h"
+#include "renderer/import/gltf_extension.h"
 #include "renderer/import/gltf_material.h"
 #include "renderer/import/prepare_mesh.h"
 
@@ -28,6 +30,39 @@ Eigen::Affine3d ParentFromNode(const tinygltf::Node& node) {
   if (given(node.rotation, 4, "rotation"))
     transform.rotate(Eigen::Quaterniond(node.rotation.data()).normalized());
   if (given(node.scale, 3, "scale")) transform.scale(Eigen::Vector3d(node.scale.data()));
+  return transform;
+}
+
+// By EXT_mesh_gpu_instancing. A node without it has one, in its own frame.
+std::vector<Eigen::Affine3d> NodeFromInstances(const tinygltf::Model& gltf,
+                                               const tinygltf::Node& node) {
+  const GltfExtension attributes =
+      GltfExtension(node.extensions, "EXT_mesh_gpu_instancing").Inner("attributes");
+  std::vector<Eigen::Affine3d> instances;
+  const auto apply = [&](const char* name, std::vector<double> tinygltf::Node::*member) {
+    if (!attributes.Has(name)) return;
+    const auto data =
+        At(name, [&] { return ReadAccessor<float>(gltf, attributes.Index(name, -1)); });
+    if (instances.empty()) instances.resize(data.count, Eigen::Affine3d::Identity());
+    if (data.count != instances.size())
+      Reject("{} has {} instances; expected {}", name, data.count, instances.size());
+    tinygltf::Node step;
+    for (size_t i = 0; i < data.count; ++i) {
+      (step.*member)
+          .assign(&data.values[i * data.width], &data.values[i * data.width] + data.width);
+      instances[i] = instances[i] * ParentFromNode(step);
+    }
+  };
+  apply("TRANSLATION", &tinygltf::Node::translation);
+  apply("ROTATION", &tinygltf::Node::rotation);
+  apply("SCALE", &tinygltf::Node::scale);
+  if (instances.empty()) instances.push_back(Eigen::Affine3d::Identity());
+  return instances;
+}
+
+Eigen::Affine3d Checked(const Eigen::Affine3d& transform) {
+  if (!(transform.matrix().array().abs() <= limits::kMagnitude).all())
+    Reject("its transform holds a number beyond {:g}", limits::kMagnitude);
   return transform;
 }
 
@@ -67,14 +102,12 @@ std::vector<std::pair<int, Eigen::Affine3d>> PlaceMeshes(const tinygltf::Model& 
   for (size_t next = 0; next < queue.size(); ++next) {
     At(fmt::format("nodes[{}]", queue[next].first), [&] {
       const tinygltf::Node& node = gltf.nodes[queue[next].first];
-      const Eigen::Affine3d model_from_node = queue[next].second * ParentFromNode(node);
-      if (!(model_from_node.matrix().array().abs() <= limits::kMagnitude).all()) {
-        Reject("its transform holds a number beyond {:g}", limits::kMagnitude);
-      }
+      const Eigen::Affine3d model_from_node = Checked(queue[next].second * ParentFromNode(node));
       enqueue(node.children, model_from_node);
       if (node.mesh < 0) return;
       Element(gltf.meshes, node.mesh, "meshes");
-      placed.emplace_back(node.mesh, model_from_node);
+      for (const Eigen::Affine3d& node_from_instance : NodeFromInstances(gltf, node))
+        placed.emplace_back(node.mesh, Checked(model_from_node * node_from_instance));
     });
   }
   return placed;
@@ -93,7 +126,8 @@ std::vector<uint32_t> TriangleList(std::vector<uint32_t> corners, int mode) {
   return list;
 }
 
-MeshData ReadPrimitive(const tinygltf::Model& gltf, const tinygltf::Primitive& primitive) {
+MeshData ReadPrimitive(const tinygltf::Model& gltf, const tinygltf::Primitive& primitive,
+                       const UvPlan& plan) {
   MeshData mesh;
   const auto read = [&](const std::string& name, auto member, size_t width) {
     const auto attribute = primitive.attributes.find(name);
@@ -120,8 +154,13 @@ MeshData ReadPrimitive(const tinygltf::Model& gltf, const tinygltf::Primitive& p
   mesh.has_normals = read("NORMAL", &Vertex::normal, 3);
   mesh.has_tangents = read("TANGENT", &Vertex::tangent, 4);
   mesh.has_colors = read("COLOR_0", &Vertex::color, 3);
-  read("TEXCOORD_0", &Vertex::uv0, 2);
-  read("TEXCOORD_1", &Vertex::uv1, 2);
+  read(fmt::format("TEXCOORD_{}", plan.channels[0].set), &Vertex::uv0, 2);
+  read(fmt::format("TEXCOORD_{}", plan.channels[1].set), &Vertex::uv1, 2);
+  for (Vertex& vertex : mesh.vertices) {
+    vertex.uv0 = plan.channels[0].Apply(vertex.uv0);
+    vertex.uv1 = plan.channels[1].Apply(vertex.uv1);
+  }
+  mesh.tangent_uv_set = std::max(plan.channel_of[kNormal], 0);
 
   std::vector<uint32_t> corners(mesh.vertices.size());
   std::iota(corners.begin(), corners.end(), 0);
@@ -145,24 +184,24 @@ struct Primitive {
 };
 
 struct Meshes {
-  // By attributes, indices, mode and the coordinates that tangents follow.
-  std::map<std::tuple<std::map<std::string, int>, int, int, int>, Geometry> geometries;
+  // By attributes, indices, mode, coordinates and the channel that tangents follow.
+  std::map<std::tuple<std::map<std::string, int>, int, int, std::array<UvChannel, 2>, int>,
+           Geometry>
+      geometries;
   std::map<int, std::vector<Primitive>> primitives;  // By the mesh's index.
   uint64_t triangles = 0;
 };
 
 const Geometry& ReadGeometry(const tinygltf::Model& gltf, const tinygltf::Primitive& source,
                              const std::string& place, Meshes& meshes) {
-  const int uv_set =
-      source.material < 0
-          ? 0
-          : Element(gltf.materials, source.material, "materials").normalTexture.texCoord;
-  const auto [entry, added] =
-      meshes.geometries.try_emplace({source.attributes, source.indices, source.mode, uv_set});
+  const UvPlan plan = source.material < 0
+                          ? UvPlan()
+                          : PlanCoordinates(Element(gltf.materials, source.material, "materials"));
+  const auto [entry, added] = meshes.geometries.try_emplace(
+      {source.attributes, source.indices, source.mode, plan.channels, plan.channel_of[kNormal]});
   Geometry& geometry = entry->second;
   if (!added) return geometry;
-  geometry = {place, ReadPrimitive(gltf, source)};
-  geometry.data.tangent_uv_set = uv_set;
+  geometry = {place, ReadPrimitive(gltf, source, plan)};
   meshes.triangles += geometry.data.indices.size() / 3;
   if (meshes.triangles > limits::kModelTriangles) {
     Fail(ErrorCode::kResourceExhausted, "with it the model has {} triangles; the limit is {}",
@@ -203,7 +242,7 @@ Model ImportGltf(const AssetFiles& files) {
     for (const Primitive& primitive : meshes.primitives[index])
       used_materials.insert(primitive.material);
   }
-  const std::map<int, Material> materials = ReadGltfMaterials(document, used_materials);
+  const std::map<int, Material> materials = ReadGltfMaterials(document, used_materials, warnings);
   tbb::parallel_for_each(meshes.geometries, [](auto& entry) {
     Geometry& geometry = entry.second;
     geometry.mesh = At(geometry.place, [&] { return PrepareMesh(std::move(geometry.data)); });

@@ -8,13 +8,16 @@
 #include "renderer/core/error.h"
 #include "renderer/core/json.h"
 #include "renderer/core/text.h"
+#include "renderer/import/gltf_compression.h"
 
 namespace farlight {
 namespace {
 
-const std::set<std::string> kSupportedExtensions{"EXT_texture_webp",
-                                                 "KHR_materials_emissive_strength",
-                                                 "KHR_materials_unlit", "KHR_mesh_quantization"};
+const std::set<std::string> kSupportedExtensions{
+    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",         "EXT_texture_webp",
+    "KHR_draco_mesh_compression", "KHR_materials_emissive_strength", "KHR_materials_ior",
+    "KHR_materials_specular",     "KHR_materials_transmission",      "KHR_materials_unlit",
+    "KHR_materials_volume",       "KHR_mesh_quantization",           "KHR_texture_transform"};
 // Optional ones that change nothing in the picture when they are left out.
 const std::set<std::string> kHarmlessExtensions{"KHR_texture_basisu", "KHR_xmp", "KHR_xmp_json_ld"};
 // Keys whose numbers, alone or in a list, are indices, counts or codes.
@@ -138,6 +141,7 @@ std::vector<std::string> LiftBuffers(Container& container, const AssetFiles& fil
   std::vector<std::string> buffers;
   for (Json& buffer : List(container.json, "buffers")) {
     At(fmt::format("buffers[{}]", buffers.size()), [&] {
+      if (IsFallbackBuffer(buffer)) buffer = {{"uri", "data:;base64,AA=="}, {"byteLength", 1}};
       const std::string_view uri = UriOf(buffer);
       if (uri.empty() && !buffers.empty()) Reject("it has no uri");
       std::string bytes = uri.empty() ? std::string(container.binary) : BytesAt(uri, files);
@@ -224,7 +228,7 @@ std::vector<Reference> ListGltfReferences(std::string_view file) {
   std::vector<Reference> references;
   const auto add = [&](const char* key, size_t index) {
     const std::string_view uri = UriOf(json[key][index]);
-    if (uri.empty() || uri.starts_with("data:")) return;
+    if (uri.empty() || uri.starts_with("data:") || IsFallbackBuffer(json[key][index])) return;
     references.push_back({PercentDecoded(uri), fmt::format("{}[{}]", key, index)});
   };
   for (size_t i = 0; i < List(json, "buffers").size(); ++i) add("buffers", i);
@@ -238,6 +242,8 @@ GltfDocument LoadGltfDocument(const AssetFiles& files) try {
   document.warnings = DropUnsupported(container.json);
   document.images = LiftImages(container.json, files);
   std::vector<std::string> buffers = LiftBuffers(container, files);
+  for (const char* key : {"accessors", "bufferViews", "meshes"}) List(container.json, key);
+  Decompress(container.json, buffers);
   document.model = Parse(container.json.dump(), std::move(buffers));
   return document;
 } catch (const Json::exception& error) {

@@ -7,6 +7,8 @@
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/import/gltf_accessor.h"
+#include "renderer/import/gltf_coordinates.h"
+#include "renderer/import/gltf_extension.h"
 #include "renderer/import/prepare_texture.h"
 
 namespace farlight {
@@ -35,11 +37,10 @@ AlphaMode AlphaModeOf(const std::string& name) {
 
 MaterialFactors ReadFactors(const tinygltf::Material& source) {
   const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
-  double strength = 1;
-  if (const auto found = source.extensions.find("KHR_materials_emissive_strength");
-      found != source.extensions.end() && found->second.Has("emissiveStrength")) {
-    strength = std::max(found->second.Get("emissiveStrength").GetNumberAsDouble(), 0.0);
-  }
+  const double strength =
+      std::max(GltfExtension(source.extensions, "KHR_materials_emissive_strength")
+                   .Number("emissiveStrength", 1),
+               0.0);
   MaterialFactors factors;
   for (size_t i = 0; i < 3; ++i) {
     factors.base_color[i] = Unit(pbr.baseColorFactor.at(i));
@@ -59,20 +60,52 @@ MaterialFactors ReadFactors(const tinygltf::Material& source) {
   return factors;
 }
 
+void ReadDielectric(const tinygltf::Material& source, MaterialFactors& factors,
+                    std::set<std::string>& warnings) {
+  const GltfExtension specular(source.extensions, "KHR_materials_specular");
+  const GltfExtension transmission(source.extensions, "KHR_materials_transmission");
+  const GltfExtension volume(source.extensions, "KHR_materials_volume");
+  const double ior = GltfExtension(source.extensions, "KHR_materials_ior").Number("ior", 1.5);
+  factors.ior = static_cast<float>(std::clamp(ior, 1.0, 4.0));
+  factors.specular = Unit(specular.Number("specularFactor", 1));
+  if (specular.Has("specularTexture") || specular.Has("specularColorTexture") ||
+      specular.Numbers<3>("specularColorFactor", {1, 1, 1}) != std::array<double, 3>{1, 1, 1})
+    warnings.insert("its specular colours and textures are ignored");
+  if (transmission.Has("transmissionTexture")) {
+    warnings.insert("glass that has a transmissionTexture is drawn opaque");
+    return;
+  }
+  factors.transmission = Unit(transmission.Number("transmissionFactor", 0));
+  if (factors.transmission == 0) {
+    if (std::abs(ior - 1.5) > 0.1) warnings.insert("the ior of what is not glass is ignored");
+    return;
+  }
+  factors.thin = volume.Number("thicknessFactor", 0) <= 0;
+  if (const double distance = volume.Number("attenuationDistance", 0); distance > 0) {
+    factors.attenuation_distance = Bounded(std::max(distance, 1e-9));
+    std::ranges::transform(volume.Numbers<3>("attenuationColor", {1, 1, 1}),
+                           factors.attenuation_color.begin(), Unit);
+  }
+}
+
 void ReadTextureUses(const GltfDocument& document, const tinygltf::Material& source,
-                     Material& material, Wanted& wanted) {
+                     Material& material, Wanted& wanted, std::set<std::string>& warnings) {
+  const UvPlan plan = PlanCoordinates(source);
   const auto read = [&](TextureSlot slot, const auto& info) {
     if (info.index < 0) return;
     const tinygltf::Texture& texture = Element(document.model->textures, info.index, "textures");
     if (!document.images.contains(texture.source)) Reject("textures[{}] has no image", info.index);
-    if (info.texCoord > 1) Reject("it uses TEXCOORD_{}; only sets 0 and 1 are read", info.texCoord);
+    if (plan.channel_of[slot] < 0) {
+      warnings.insert("a material places its textures in over two ways; those beyond are left out");
+      return;
+    }
     Sampling& sampling = material.textures[slot].sampling;
     if (texture.sampler >= 0) {
       const auto& sampler = Element(document.model->samplers, texture.sampler, "samplers");
       sampling = {WrapOf(sampler.wrapS), WrapOf(sampler.wrapT),
                   sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST};
     }
-    sampling.uv_set = info.texCoord;
+    sampling.uv_set = plan.channel_of[slot];
     wanted[{texture.source, FormatFor(slot)}].push_back(&material.textures[slot]);
   };
   read(kBaseColor, source.pbrMetallicRoughness.baseColorTexture);
@@ -85,7 +118,8 @@ void ReadTextureUses(const GltfDocument& document, const tinygltf::Material& sou
 }  // namespace
 
 std::map<int, Material> ReadGltfMaterials(const GltfDocument& document,
-                                          const std::set<int>& indices) {
+                                          const std::set<int>& indices,
+                                          std::set<std::string>& warnings) {
   std::map<int, Material> materials;
   Wanted wanted;
   for (const int index : indices) {
@@ -93,7 +127,8 @@ std::map<int, Material> ReadGltfMaterials(const GltfDocument& document,
         index < 0 ? tinygltf::Material() : document.model->materials.at(index);
     At(fmt::format("materials[{}]", index), [&] {
       static_cast<MaterialFactors&>(materials[index]) = ReadFactors(source);
-      ReadTextureUses(document, source, materials[index], wanted);
+      ReadDielectric(source, materials[index], warnings);
+      ReadTextureUses(document, source, materials[index], wanted, warnings);
     });
   }
   tbb::parallel_for_each(wanted, [&](const Wanted::value_type& entry) {

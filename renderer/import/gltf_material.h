@@ -10,6 +10,7 @@ namespace farlight {
 
 /// Reads the materials with these indices, and decodes their textures. -1 is glTF's default.
 std::map<int, Material> ReadGltfMaterials(const GltfDocument& document,
-                                          const std::set<int>& indices);
+                                          const std::set<int>& indices,
+                                          std::set<std::string>& warnings);
 
 }  // namespace farlight

@@ -54,6 +54,7 @@ struct MaterialFactors {
   AlphaMode alpha_mode = AlphaMode::kOpaque;
   uint32_t unlit = 0;
   uint32_t double_sided = 1;
+  uint32_t thin = 0;  ///< Glass is a sheet, even on a closed mesh.
 
   bool glass() const { return transmission > 0 && unlit == 0; }
   /// Whether light can pass elsewhere than through holes.

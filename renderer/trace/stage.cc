@@ -27,13 +27,14 @@ int32_t FlagsOf(const Surface& surface, bool mirrored) {
   const bool painted = mesh.has_colors || m.textures[kBaseColor].texture ||
                        m.textures[kMetallicRoughness].texture || m.textures[kNormal].texture;
   int32_t flags = 0;
-  for (const auto& [flag, holds] : {std::pair{kPlain, m.plain()},
-                                    {kSolid, m.glass() && mesh.closed && mesh.bounds.volume() > 0},
-                                    {kPainted, painted},
-                                    {kBumpy, m.textures[kNormal].texture != nullptr},
-                                    {kUnlit, m.unlit != 0},
-                                    {kOneSided, m.double_sided == 0},
-                                    {kMirrored, mirrored}}) {
+  for (const auto& [flag, holds] :
+       {std::pair{kPlain, m.plain()},
+        {kSolid, m.glass() && m.thin == 0 && mesh.closed && mesh.bounds.volume() > 0},
+        {kPainted, painted},
+        {kBumpy, m.textures[kNormal].texture != nullptr},
+        {kUnlit, m.unlit != 0},
+        {kOneSided, m.double_sided == 0},
+        {kMirrored, mirrored}}) {
     flags |= holds ? flag : 0;
   }
   return flags;

@@ -1,43 +1,14 @@
 // Expected values are from the glTF 2.0 specification.
 #include "renderer/core/files.h"
-#include "tests/support/fixtures.h"
+#include "tests/import/quadrants.h"
 
 namespace farlight::test {
 namespace {
-
-constexpr Rgba kRed{255, 0, 0, 255};
-constexpr Rgba kGreen{0, 255, 0, 255};
-constexpr Rgba kBlue{0, 0, 255, 255};
-constexpr Rgba kWhite{255, 255, 255, 255};
-
-// glTF's +z faces the world's -y, so from there the square stands upright, on pixels 16 to 47.
-std::string Viewing(const std::string& model, const std::string& rest = "",
-                    const std::string& object = "") {
-  return J(
-      R"({'objects': [{'name': 'model', 'model': '$', 'label': 1, 'material': {'specular': 0} $}],
-      'cameras': [{'name': 'main', 'width': 64, 'height': 64, 'intrinsics': {'fx': 64, 'fy': 64, 'cx': 31.5, 'cy': 31.5},
-                   'pose': {'position': [0, -2, 0], 'look_at': [0, 0, 0]}}], 'settings': {'tone_map': 'none'} $})",
-      model, object, rest);
-}
 
 std::string SunFrom(const Vector3d& direction) {
   return J(
       ", 'lights': [{'name': 'sun', 'directional': {}, 'intensity': $, 'pose': {'direction': $}}]",
       pi, -direction);
-}
-
-void ExpectQuadrants(const Picture& picture) {
-  EXPECT_THAT(picture.color(24, 24), ElementsAre(255, 0, 0));
-  EXPECT_THAT(picture.color(40, 24), ElementsAre(0, 255, 0));
-  EXPECT_THAT(picture.color(24, 40), ElementsAre(0, 0, 255));
-  EXPECT_THAT(picture.color(40, 40), ElementsAre(255, 255, 255));
-}
-
-Gltf Quadrants(const std::string& texture) {
-  Gltf gltf;
-  gltf.material()["pbrMetallicRoughness"]["baseColorTexture"] =
-      gltf.AddTexture(texture, 2, {kRed, kGreen, kBlue, kWhite});
-  return gltf;
 }
 
 TEST(Gltf, StandsUprightWithItsTextureFromTheTopLeft) {
@@ -217,8 +188,8 @@ TEST(Gltf, AFaultIsRefusedWithItsPlace) {
       {"/images/0/uri", "faulty.gltf.bin",
        "it is not a PNG, JPEG, WebP, TGA or Radiance HDR image"},
       {"/extensionsRequired",
-       {"KHR_draco_mesh_compression"},
-       "requires the extension 'KHR_draco_mesh_compression'"},
+       {"KHR_materials_sheen"},
+       "requires the extension 'KHR_materials_sheen'"},
       {"/asset/version", "1.0", "only glTF 2 is read"}};
   WriteFile("secret.txt", "not for the server");
   for (const auto& [pointer, value, message] : faults) {

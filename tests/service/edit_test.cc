@@ -1,4 +1,5 @@
 #include "renderer/core/files.h"
+#include "renderer/core/json.h"
 #include "tests/support/studio.h"
 
 namespace farlight::test {
@@ -155,13 +156,17 @@ TEST(SceneFile, ASyntaxErrorNamesTheFileAndLine) {
               HasSubstr("cannot read 'absent.json': No such file"));
 }
 
-TEST(SceneFile, ABomCrlfCommentsAndLetterCaseChangeNothing) {
+TEST(SceneFile, ABomCrlfCommentsTrailingCommasAndLetterCaseChangeNothing) {
   WriteFile("plain.json", J("{'environment': {'color': [1, 2, 3]}, 'cameras': [{'name': 'c'}], "
                             "'settings': {'tone_map': 'aces'}}"));
   WriteFile(
       "typed.JSON",
-      J("\xef\xbb\xbf\r\n{'environment': {'color': [1.0, 2, 3e0]}, // Sky.\r\n\r\n\t'cameras': "
-        "[{'name': 'c', 'width': 640.0}],\r\n'settings': {'tone_map': 'ACES'}}\r\n"));
+      J("\xef\xbb\xbf\r\n{'environment': {'color': [1.0, 2, 3e0,], /* , */}, // "
+        "Sky's.\r\n\r\n\t'cameras': "
+        "[{'name': 'c', 'width': 640.0},],\r\n'settings': {'tone_map': 'ACES'}, // End.\r\n}"));
+  EXPECT_EQ(ParseJson(R"(["\",]", "\\",])"), Json({"\",]", "\\"}));
+  for (const char* wrong : {"[,]", "[1,,]", "{,}", "[1,/]", "[1,/*]"})
+    EXPECT_THROW(ParseJson(wrong), Error) << wrong;
   EXPECT_EQ(Picture(TheClient().Render("typed.JSON")).Bytes(),
             Picture(TheClient().Render("plain.json")).Bytes());
 }
