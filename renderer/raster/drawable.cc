@@ -38,12 +38,12 @@ Features ShadedFeatures(const Surface& surface) {
   return features;
 }
 
-// Glass is drawn as a blended surface: this much of what lies behind shows, unbent and untinted.
+// Glass is drawn as a blended surface: where it is no metal, this much of what lies behind shows,
+// unbent and untinted.
 float ClearShare(const Material& m) {
   const float through = 1 - shading::SheetReflectance(shading::FresnelReflectance(1, m.ior));
   const auto [r, g, b] = m.base_color;
-  return m.glass() ? m.transmission * (1 - m.metallic) * shading::Luminance({r, g, b}) * through
-                   : 0;
+  return m.glass() ? m.transmission * shading::Luminance({r, g, b}) * through : 0;
 }
 
 SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
@@ -68,7 +68,8 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
       .mapping = {m.uv_scale[0], m.uv_scale[1], m.normal_scale, m.occlusion_strength},
       .glass = {m.transmission, ClearShare(m)},
       .surface = number};
-  styles.casts_shadow = ClearShare(m) <= 0.5f;
+  styles.casts_shadow =
+      ClearShare(m) * (m.textures[kMetallicRoughness].texture ? 1 : 1 - m.metallic) <= 0.5f;
   styles.shadow_key = coverage.cutout ? Hash(styles.coverage.key, m.opacity, cutoff, m.uv_scale)
                                       : styles.coverage.key;
   return styles;

@@ -93,6 +93,22 @@ TEST(GltfExtension, DracoIsUnpackedAndRefusedIfCut) {
   ExpectRefusal(gltf.Save("cut.gltf"), "meshes[0].primitives[0]: its Draco data is damaged");
 }
 
+TEST(GltfExtension, GlassIsClearWhereItsTextureIsNoMetal) {
+  Gltf gltf;
+  gltf.material()["pbrMetallicRoughness"] = {
+      {"metallicRoughnessTexture", gltf.AddTexture("metal.png", 2, {{0, 0, 0, 255}, kBlue})}};
+  Require(gltf, gltf.material(), "KHR_materials_transmission")["transmissionFactor"] = 1;
+  for (const char* engine : {"raster", "path"}) {
+    const Picture picture = Draw(J(R"({'objects': [{'name': 'pane', 'model': '$'},
+        {'name': 'wall', 'plane': {'size': [9, 9]}, 'material': {'unlit': true}, 'pose': {'position': [0, 2, 0], 'rpy_deg': [90, 0, 0]}}],
+        'environment': {'color': [0, 0, 0]}, 'settings': {'engine': '$', 'samples': 256},
+        'cameras': [{'name': 'c', 'width': 8, 'height': 8, 'fov_y_deg': 20, 'pose': {'position': [0, -2, 0], 'look_at': [0, 0, 0]}}]})",
+                                   gltf.Save("half_metal.gltf"), engine));
+    EXPECT_NEAR(picture.radiance(1, 4).x(), 0.923, 0.01) << engine;
+    EXPECT_NEAR(picture.radiance(6, 4).x(), 0, 0.01) << engine;
+  }
+}
+
 // At index 2 a face reflects R = 1/9, and n faces in a row pass (1 - R) / (1 + (n - 1) R).
 TEST(GltfExtension, GlassIsTwoSheetsUnlessItHasAVolume) {
   Gltf gltf;

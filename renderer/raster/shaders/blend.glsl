@@ -13,4 +13,13 @@ float OpacityOf(uint layer) { return float(int(layer & 255u)) / 255; }
 float Presence(float alpha) { return Absent(alpha) ? 0 : TRANSLUCENT != 0 ? alpha : 1; }
 
 // How much of what lies behind it hides.
-float Hiding(float presence) { return GLASS != 0 ? presence * (1 - v_glass.y) : presence; }
+float Hiding(float presence) {
+#if GLASS
+  float metallic = v_finish.x;
+#if METALLIC_ROUGHNESS_UV >= 0
+  metallic *= READ(metallic_roughness_texture, METALLIC_ROUGHNESS_UV).b;
+#endif
+  presence *= 1 - v_glass.y * (1 - metallic);
+#endif
+  return presence;
+}
