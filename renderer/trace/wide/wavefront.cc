@@ -12,7 +12,7 @@ namespace {
 constexpr int kWave = 512;
 // Paths whose weight falls under this are ended by chance, and those that go on count for more.
 // Where rays are cheap, a fresh path is worth more than a faint one.
-constexpr float kRouletteWeight = 0.15f;
+constexpr float kRouletteWeight = 0.25f;
 constexpr float kCheapRouletteWeight = 0.3f;
 // With fewer, reading textures at one texel would show as noise.
 constexpr uint32_t kSamplesToJitter = 16;
@@ -256,11 +256,8 @@ class Wavefront {
     paths.density = choice.density;
     paths.squeeze = paths.squeeze * Select(crossed, Square(points.glass.eta), 1);
     paths.absorption = Select(crossed, Only(points.front, points.absorption), paths.absorption);
-    const Float survival = Select(
-        paths.bounces < 0, 1,
-        min(MaxOf(paths.weight) * paths.squeeze *
-                (1 / (stage_->few_triangles.empty() ? kRouletteWeight : kCheapRouletteWeight)),
-            1));
+    const float faint = stage_->few_triangles.empty() ? kRouletteWeight : kCheapRouletteWeight;
+    const Float survival = min(MaxOf(paths.weight) * paths.squeeze * (1 / faint), 1);
     paths.weight = paths.weight / survival;
     paths.bounces += 1;
     next().Push(paths, mask & ~straight & may_bounce & (u.fourth < survival));
