@@ -87,7 +87,7 @@ std::string_view WithoutBom(std::string_view file) {
 }
 
 std::optional<std::string_view> FindSideFile(const AssetFiles& files, std::string_view written) {
-  for (const std::string& place : PlacesOf(std::string(written))) {
+  for (const std::string& place : PlacesOf(std::string(Trimmed(written)))) {
     if (files.side.contains(place)) return files.side.at(place);
     // A material library in another folder names files from there.
     for (const auto& [path, bytes] : files.side) {

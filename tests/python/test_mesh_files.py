@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import shutil
 import struct
 
 import numpy as np
@@ -127,7 +128,7 @@ def test_a_file_that_is_cut_short_is_refused_by_name(client, tmp_path, name):
 @pytest.mark.parametrize(
     ("saved", "written"),
     [
-        ("my paint.png", "my paint.png"),
+        ("my paint.png", "my paint.png \t"),
         ("Maps/Paint.TGA", ".\\maps\\paint.tga"),
         ("paint.webp", "-s 1 1 1 -clamp on paint.webp"),
         ("paint.png", "C:\\Users\\artist\\paint.png"),
@@ -158,6 +159,19 @@ def test_a_texture_that_is_cut_short_is_refused_by_name(client, tmp_path, name):
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-40])
     with pytest.raises(farlight.InvalidInputError, match=f"{name}.*cut short"):
         albedo(client, painted_quad(tmp_path, f"map_Kd {name}"))
+
+
+def test_a_recording_keeps_the_material_library_and_its_textures(client, tmp_path):
+    source = tmp_path / "source"
+    (source / "meshes").mkdir(parents=True)
+    Image.fromarray(COLORS).save(source / "Paint.png")
+    model = painted_quad(source / "meshes", "map_Kd ..\\paint.png")
+    with client.open(scene_of({"model": str(model)}), record=tmp_path / "recording") as session:
+        live = session.render()["main"].color
+    shutil.rmtree(source)
+    np.testing.assert_array_equal(
+        client.render(tmp_path / "recording" / "scene.json")["main"].color, live
+    )
 
 
 def test_missing_side_files_are_warnings(client, tmp_path):
