@@ -65,6 +65,10 @@ std::string Lowercase(std::string_view text) {
   return result;
 }
 
+std::string_view WithoutBom(std::string_view file) {
+  return file.substr(file.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 std::string FileType(std::string_view path) {
   return Lowercase(std::filesystem::path(path).extension().string());
 }

@@ -15,6 +15,8 @@ std::string Quoted(std::string_view text);
 
 std::string Lowercase(std::string_view text);
 
+std::string_view WithoutBom(std::string_view file);
+
 /// The ending of a file's name, in lower case and with its dot.
 std::string FileType(std::string_view path);
 

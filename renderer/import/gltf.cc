@@ -9,6 +9,7 @@
 #include "renderer/import/gltf_coordinates.h"
 #include "renderer/import/gltf_extension.h"
 #include "renderer/import/gltf_material.h"
+#include "renderer/import/node_transform.h"
 #include "renderer/import/prepare_mesh.h"
 
 namespace farlight {
@@ -60,12 +61,6 @@ std::vector<Eigen::Affine3d> NodeFromInstances(const tinygltf::Model& gltf,
   return instances;
 }
 
-Eigen::Affine3d Checked(const Eigen::Affine3d& transform) {
-  if (!(transform.matrix().array().abs() <= limits::kMagnitude).all())
-    Reject("its transform holds a number beyond {:g}", limits::kMagnitude);
-  return transform;
-}
-
 // The nodes of the default scene; in a file with no scene, those that are no one's child.
 std::vector<int> Roots(const tinygltf::Model& gltf) {
   if (!gltf.scenes.empty()) {
@@ -83,8 +78,6 @@ std::vector<int> Roots(const tinygltf::Model& gltf) {
 
 // Each use of a mesh, by its index.
 std::vector<std::pair<int, Eigen::Affine3d>> PlaceMeshes(const tinygltf::Model& gltf) {
-  Eigen::Affine3d z_up_from_y_up = Eigen::Affine3d::Identity();
-  z_up_from_y_up.linear() << 1, 0, 0, 0, 0, -1, 0, 1, 0;
   std::vector<std::pair<int, Eigen::Affine3d>> placed;
   std::vector<std::pair<int, Eigen::Affine3d>> queue;
   std::vector<bool> reached(gltf.nodes.size());
@@ -98,16 +91,17 @@ std::vector<std::pair<int, Eigen::Affine3d>> PlaceMeshes(const tinygltf::Model& 
     }
   };
   const std::vector<int> roots = Roots(gltf);
-  At("the scene", [&] { enqueue(roots, z_up_from_y_up); });
+  At("the scene", [&] { enqueue(roots, ZUpFromYUp()); });
   for (size_t next = 0; next < queue.size(); ++next) {
     At(fmt::format("nodes[{}]", queue[next].first), [&] {
       const tinygltf::Node& node = gltf.nodes[queue[next].first];
-      const Eigen::Affine3d model_from_node = Checked(queue[next].second * ParentFromNode(node));
+      const Eigen::Affine3d model_from_node =
+          CheckedTransform(queue[next].second * ParentFromNode(node));
       enqueue(node.children, model_from_node);
       if (node.mesh < 0) return;
       Element(gltf.meshes, node.mesh, "meshes");
       for (const Eigen::Affine3d& node_from_instance : NodeFromInstances(gltf, node))
-        placed.emplace_back(node.mesh, Checked(model_from_node * node_from_instance));
+        placed.emplace_back(node.mesh, CheckedTransform(model_from_node * node_from_instance));
     });
   }
   return placed;

@@ -14,6 +14,7 @@
 #include "renderer/import/mesh_file_checks.h"
 #include "renderer/import/mesh_file_materials.h"
 #include "renderer/import/mesh_file_references.h"
+#include "renderer/import/node_transform.h"
 #include "renderer/import/prepare_mesh.h"
 #include "renderer/shading/color.h"
 
@@ -95,12 +96,10 @@ std::vector<Part> ReadParts(const aiScene& scene, const AssetFiles& files,
 void Place(const aiNode& node, const Eigen::Affine3d& model_from_parent,
            const std::vector<Part>& parts, Model& model) {
   using Rows = Eigen::Matrix<ai_real, 4, 4, Eigen::RowMajor>;
-  const Eigen::Affine3d model_from_node =
-      model_from_parent * Eigen::Affine3d(Rows(node.mTransformation[0]).cast<double>());
-  if (!(model_from_node.matrix().array().abs() <= limits::kMagnitude).all()) {
-    Reject("the transform of the node {} holds a number beyond {:g}", Quoted(node.mName.C_Str()),
-           limits::kMagnitude);
-  }
+  const Eigen::Affine3d model_from_node = At("the node " + Quoted(node.mName.C_Str()), [&] {
+    return CheckedTransform(model_from_parent *
+                            Eigen::Affine3d(Rows(node.mTransformation[0]).cast<double>()));
+  });
   for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
     if (parts.at(index).mesh && !model_from_node.linear().isZero(0))
       model.parts.push_back({parts[index].mesh, parts[index].material, model_from_node});
@@ -130,9 +129,9 @@ Model ImportMeshFile(const AssetFiles& files) {
         warnings.insert(fmt::format("its material library {} cannot be read", Quoted(library)));
     }
   }
-  Eigen::Affine3d model_from_root = Eigen::Affine3d::Identity();
   // Assimp turns every DAE file to +y up.
-  if (files.type == ".dae") model_from_root.linear() << 1, 0, 0, 0, 0, -1, 0, 1, 0;
+  const Eigen::Affine3d model_from_root =
+      files.type == ".dae" ? ZUpFromYUp() : Eigen::Affine3d::Identity();
   Model model;
   Place(*scene->mRootNode, model_from_root, ReadParts(*scene, files, warnings), model);
   if (model.parts.empty()) warnings.insert("it has no triangles");

@@ -82,10 +82,6 @@ std::vector<std::string> PlacesOf(std::string written) {
 
 }  // namespace
 
-std::string_view WithoutBom(std::string_view file) {
-  return file.substr(file.starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
-
 std::optional<std::string_view> FindSideFile(const AssetFiles& files, std::string_view written) {
   for (const std::string& place : PlacesOf(std::string(Trimmed(written)))) {
     if (files.side.contains(place)) return files.side.at(place);

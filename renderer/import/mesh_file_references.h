@@ -21,6 +21,4 @@ std::vector<Reference> ListMeshFileReferences(const std::string& type, std::stri
 /// The material libraries of an OBJ file, as written.
 std::vector<std::string> MaterialLibraries(std::string_view obj);
 
-std::string_view WithoutBom(std::string_view file);
-
 }  // namespace farlight

@@ -38,12 +38,11 @@ Display SetUpDisplay(Workspace& workspace, Extent size, const Settings& settings
     if (target) display.state.colors.push_back(target->name());
   }
   const Eigen::Vector3d& srgb = settings.background_srgb;
-  workspace.SetUniforms(
-      BLOCK_RESOLVE,
-      ResolveBlock{{shading::LinearBackground({srgb.x(), srgb.y(), srgb.z()}), 0},
-                   {size.width, size.height},
-                   static_cast<float>(settings.exposure * settings.metered.value_or(1)),
-                   static_cast<float>(crease)});
+  workspace.SetUniforms(BLOCK_RESOLVE,
+                        ResolveBlock{{shading::LinearBackground({srgb.x(), srgb.y(), srgb.z()}), 0},
+                                     {size.width, size.height},
+                                     static_cast<float>(settings.known_exposure()),
+                                     static_cast<float>(crease)});
   return display;
 }
 

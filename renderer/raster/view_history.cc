@@ -20,8 +20,7 @@ uint64_t GeometryKey(const DrawRequest& request, const Frustum& frustum) {
 
 // The rest of what decides a frame.
 uint64_t LightingKey(const Snapshot& snapshot, const Settings& settings) {
-  uint64_t key = Hash(settings.exposure * settings.metered.value_or(1), settings.tone_map,
-                      settings.background_srgb);
+  uint64_t key = Hash(settings.known_exposure(), settings.tone_map, settings.background_srgb);
   for (const Lamp& lamp : snapshot.contents->lamps)
     key = Hash(key, snapshot.nodes[lamp.node].world_from_node);
   if (const auto& sky = snapshot.environment) {

@@ -175,16 +175,16 @@ RayScene::RayScene(const Snapshot& snapshot, const Eigen::Vector3d& origin)
     const Eigen::Affine3d scene_from_mesh =
         Eigen::Translation3d(-origin) * snapshot.WorldFromMesh(surface);
     const Eigen::Matrix3d linear = scene_from_mesh.linear();
-    const bool invertible = linear.inverse().norm() < kLargestInverse &&
-                            linear.norm() < kLargestRay &&
-                            linear.inverse().norm() * linear.norm() < kLargestInverse &&
+    const Eigen::Matrix3d inverse = linear.inverse();
+    const bool invertible = inverse.norm() < kLargestInverse && linear.norm() < kLargestRay &&
+                            inverse.norm() * linear.norm() < kLargestInverse &&
                             scene_from_mesh.translation().norm() < kLargestRay;
     const bool loose =
         !invertible || (mesh.triangles() <= kSmallMesh && small_triangles <= kLooseTriangles);
     flattened_ &= loose;
     Attach(tree_.get(), (loose ? NewLooseTriangles : NewInstance)(mesh, scene_from_mesh),
            placements_.size(), MaskOf(surface.material.plain()));
-    const glm::mat3 normals = ToMat3(linear.inverse().transpose().normalized());
+    const glm::mat3 normals = ToMat3(inverse.transpose().normalized());
     const bool mirrored = linear.determinant() < 0;
     placements_.push_back({ToMat3(linear), ToVec3(scene_from_mesh.translation()),
                            loose ? glm::mat3(mirrored ? -1.0f : 1.0f) : normals, mirrored});

@@ -67,6 +67,9 @@ struct Settings {
   int max_bounces = 12;
   double noise_target = 0;
   bool denoise = false;
+
+  /// All of the exposure but what metering the frame would add.
+  double known_exposure() const { return exposure * metered.value_or(1); }
 };
 
 /// Anything with a name and a pose. `a_from_b` maps b coordinates to a, here and everywhere.

@@ -26,7 +26,7 @@ std::bitset<kLayerCount> LayersFor(const View& view) {
 Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers) {
   const Settings& settings = view.settings;
   Image light = layers[kLightLayer];
-  Frame frame{.exposure = settings.exposure * settings.metered.value_or(1)};
+  Frame frame{.exposure = settings.known_exposure()};
   if (light.pixels && !settings.metered) frame.exposure *= Meter(light);
   if (light.pixels && view.camera.noise.in_light()) light = WithNoise(light, view, frame.exposure);
 

@@ -80,15 +80,15 @@ bool FrameJob::Advance(std::chrono::milliseconds patience) {
   if (!timing_) Begin();
   Stopwatch stopwatch;
   const auto unfinished = [](const Part& part) { return part.tracing && !part.tracing->done(); };
-  bool finished = false;
-  do {
-    finished = std::none_of(parts_.begin(), parts_.end(), unfinished);
-    while (!finished && !unfinished(parts_[turn_ % parts_.size()])) ++turn_;
-    if (auto& tracing = parts_[turn_++ % parts_.size()].tracing; tracing && !finished)
-      tracing->Advance();
-  } while (!finished && std::chrono::steady_clock::now() < deadline);
-  if (timing_) timing_->draw += stopwatch.Lap();
-  return std::none_of(parts_.begin(), parts_.end(), unfinished);
+  const auto finished = [&] { return std::none_of(parts_.begin(), parts_.end(), unfinished); };
+  while (!finished()) {
+    Part& part = parts_[turn_++ % parts_.size()];
+    if (!unfinished(part)) continue;
+    part.tracing->Advance();
+    if (std::chrono::steady_clock::now() >= deadline) break;
+  }
+  timing_->draw += stopwatch.Lap();
+  return finished();
 }
 
 EncodedFrames FrameJob::Encode() {

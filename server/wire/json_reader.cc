@@ -163,7 +163,7 @@ void ReadJson(std::string_view text, Message& message) {
 
 std::vector<NumberedStep> ReadSteps(std::string_view text) {
   std::vector<NumberedStep> steps;
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);  // Its line may be blank.
+  text = WithoutBom(text);  // Its line may be blank.
   for (size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
