@@ -17,7 +17,7 @@ farlight_library(codec codec
   PRIVATE farlight_shading OpenEXR::OpenEXR PkgConfig::libisal PkgConfig::libturbojpeg TIFF::TIFF ${TIFFXX})
 farlight_library(import import
   PUBLIC farlight_scene
-  PRIVATE meshoptimizer::meshoptimizer OpenSSL::Crypto PkgConfig::libturbojpeg
+  PRIVATE meshoptimizer::meshoptimizer OpenEXR::OpenEXR OpenSSL::Crypto PkgConfig::libturbojpeg
           PkgConfig::libwebp PkgConfig::spng PkgConfig::stb TBB::tbb TinyGLTF::TinyGLTF yaml-cpp
           # Last, as Draco exports other versions of tinygltf and stb_image.
           assimp::assimp draco::draco)
@@ -61,5 +61,5 @@ if(OIDN_INCLUDE_DIR AND OIDN_LIBRARY)
 endif()
 
 farlight_generate(farlight_import digest_sources.cmake renderer/import/source_digest.h
-  import/* scene/m*.h scene/tex*.h shading/*.h)
+  import/* scene/*.h scene/deform.cc shading/*.h)
 farlight_generate(farlight_raster embed_shaders.cmake shader_sources.cc raster/shaders/* shading/*.h)

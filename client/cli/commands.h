@@ -54,6 +54,14 @@ struct BenchOptions {
 
 void Bench(const BenchOptions& options);
 
+struct InspectOptions {
+  std::filesystem::path file;
+  bool json = false;
+  ServiceOptions service;
+};
+
+void Inspect(const InspectOptions& options);
+
 void ListDevices();
 
 /// Tests each device in turn, and throws if any is not fit for use.

@@ -52,17 +52,21 @@ void AimFlow(std::span<const JobStep> later, v1::View& view) {
     for (const auto& light : edit.add().lights()) added.insert(light.name());
     for (const auto& camera : edit.add().cameras()) added.insert(camera.name());
     for (const auto& [name, pose] : edit.poses()) {
-      if (!added.contains(name)) (*view.mutable_flow_poses())[name] = pose;
+      const bool known = std::ranges::none_of(added, [&](const std::string& object) {
+        return name == object || name.starts_with(object + "/");
+      });
+      if (known) (*view.mutable_flow_poses())[name] = pose;
     }
-    if (!step.request.no_frames()) return;
+    if (!step.request.no_frames()) return view.set_flow_time(step.request.time());
   }
 }
 
 }  // namespace
 
-Service::Service(const ServiceOptions& options)
+Service::Service(const ServiceOptions& options, bool announce)
     : own_(options.address.empty() ? std::make_unique<Server>(options.own) : nullptr),
       client_(own_ ? client::Client(own_->InProcessChannel()) : client::Client(options.address)) {
+  if (!announce) return;
   const v1::ServerInfo info = client_.Info();
   fmt::print(stderr, "Drawing on the {}: {}\n", info.gpu() ? "GPU" : "CPU",
              Printable(info.renderer()));
@@ -81,7 +85,8 @@ void PlanViews(const JobOptions& options, std::vector<JobStep>& steps) {
     for (v1::View& view : std::exchange(*request.mutable_views(), {})) {
       if (!options.outputs.empty()) view.clear_outputs();
       view.MergeFrom(changes);
-      if (flow && view.flow_poses().empty()) AimFlow(std::span(steps).subspan(i + 1), view);
+      if (flow && view.flow_poses().empty() && !view.has_flow_time())
+        AimFlow(std::span(steps).subspan(i + 1), view);
       if (options.cameras.empty()) *request.add_views() = view;
       for (const std::string& camera : options.cameras) {
         if (view.camera().empty() || view.camera() == camera)

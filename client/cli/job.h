@@ -12,10 +12,10 @@
 
 namespace farlight::cli {
 
-/// The server that the options name, or else one in this process. Says which device draws.
+/// The server that the options name, or else one in this process. It may say which device draws.
 class Service {
  public:
-  explicit Service(const ServiceOptions& options);
+  explicit Service(const ServiceOptions& options, bool announce = true);
   const client::Client& client() const { return client_; }
 
  private:

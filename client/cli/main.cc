@@ -103,7 +103,9 @@ CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
 
 CLI::App* AddRender(CLI::App& app, RenderOptions& options) {
   CLI::App* command = app.add_subcommand("render", "Write a scene's frames to files");
-  command->add_option("scene", options.job.scene, "Scene file")->type_name("FILE")->required();
+  command->add_option("scene", options.job.scene, "Scene or model file")
+      ->type_name("FILE")
+      ->required();
   command->add_option("--out", options.out, "Gets CAMERA/STEP.OUTPUT.FORMAT")
       ->type_name("DIR")
       ->required();
@@ -128,6 +130,14 @@ CLI::App* AddBench(CLI::App& app, BenchOptions& options) {
   return command;
 }
 
+CLI::App* AddInspect(CLI::App& app, InspectOptions& options) {
+  CLI::App* command = app.add_subcommand("inspect", "Report on a model, or on those of a scene");
+  command->add_option("file", options.file, "Model or scene file")->type_name("FILE")->required();
+  command->add_flag("--json", options.json, "Print a line of JSON for each model");
+  AddServiceOptions(*command, options.service);
+  return command;
+}
+
 int Run(int argc, char** argv) {
   CLI::App app("Farlight: a headless render service", "farlight");
   app.set_version_flag("--version", "farlight " FARLIGHT_VERSION);
@@ -139,8 +149,10 @@ int Run(int argc, char** argv) {
   ServeOptions serve_options;
   RenderOptions render_options;
   BenchOptions bench_options;
+  InspectOptions inspect_options;
   const CLI::App* serve = AddServe(app, serve_options);
   const CLI::App* render = AddRender(app, render_options);
+  const CLI::App* inspect = AddInspect(app, inspect_options);
   const CLI::App* bench = AddBench(app, bench_options);
   const CLI::App* devices = app.add_subcommand("devices", "List the devices that can draw");
   CLI::App* selftest =
@@ -154,7 +166,8 @@ int Run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     const bool chosen = !app.get_subcommands().empty();
     Reject("{}; see 'farlight --help'",
-           chosen ? error.what() : "expected a command: serve, render, bench, devices or selftest");
+           chosen ? error.what()
+                  : "expected a command: serve, render, inspect, bench, devices or selftest");
   }
 
   spdlog::set_default_logger(spdlog::stderr_color_mt("farlight"));
@@ -164,6 +177,7 @@ int Run(int argc, char** argv) {
                                                                : "warn"));
   if (serve->parsed()) Serve(serve_options);
   if (render->parsed()) Render(render_options);
+  if (inspect->parsed()) Inspect(inspect_options);
   if (bench->parsed()) Bench(bench_options);
   if (devices->parsed()) ListDevices();
   if (selftest->parsed()) SelfTest(selftest_options);

@@ -55,7 +55,7 @@ class Session {
   Session(Session&&) noexcept;
   ~Session();
 
-  /// Its id, cameras and warnings.
+  /// Its id, cameras, warnings and reports on its models.
   const v1::OpenSessionResponse& opened() const { return opened_; }
 
   v1::UpdateResponse Update(const v1::Edit& edit);

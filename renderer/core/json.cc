@@ -106,7 +106,8 @@ class Builder : public nlohmann::json_sax<Json> {
   std::vector<Level> open_;
 };
 
-// The library allows comments but not these. Spaces take their place, so that positions hold.
+}  // namespace
+
 std::string WithoutTrailingCommas(std::string text) {
   char last = ',';  // Outside space and comments.
   char* comma = nullptr;
@@ -127,8 +128,6 @@ std::string WithoutTrailingCommas(std::string text) {
   }
   return text;
 }
-
-}  // namespace
 
 Json ParseJson(std::string_view given, size_t first_line) {
   const std::string text = WithoutTrailingCommas(std::string(given));

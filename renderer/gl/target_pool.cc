@@ -1,6 +1,7 @@
 #include "renderer/gl/target_pool.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace farlight::gl {
 
@@ -11,10 +12,12 @@ PooledTarget TargetPool::Acquire(Extent size, GLenum format, int layers) {
                target->layers == layers;
       });
   if (found == targets_.rend()) {
-    targets_.push_back(std::make_shared<Target>(
-        Target{MakeTexture(layers == 0 ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D_ARRAY, size, format,
-                           std::max(layers, 1)),
-               size, format, layers}));
+    const auto levels =
+        static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
+    Texture texture = layers == kWithMips ? MakeTexture(GL_TEXTURE_2D, size, format, levels)
+                      : layers == 0       ? MakeTexture(GL_TEXTURE_RECTANGLE, size, format)
+                                          : MakeTexture(GL_TEXTURE_2D_ARRAY, size, format, layers);
+    targets_.push_back(std::make_shared<Target>(Target{std::move(texture), size, format, layers}));
   } else {
     std::rotate(targets_.rbegin(), found, found + 1);
   }

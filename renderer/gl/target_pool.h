@@ -21,7 +21,9 @@ using PooledTarget = std::shared_ptr<const Target>;
 
 class TargetPool {
  public:
-  /// A rectangle texture or, if `layers` is not 0, a 2D array.
+  static constexpr int kWithMips = -1;
+
+  /// A rectangle texture if `layers` is 0, a 2D one if it is kWithMips, and else an array.
   PooledTarget Acquire(Extent size, GLenum format, int layers = 0);
 
   /// Frees the targets that are not on loan, least recently used first, until those that remain

@@ -109,6 +109,16 @@ AccessorData<T> ReadAccessor(const tinygltf::Model& model, int index) {
   });
 }
 
+AccessorData<float> ReadFiniteAccessor(const tinygltf::Model& model, int index) {
+  AccessorData<float> data = ReadAccessor<float>(model, index);
+  for (const float value : data.values) {
+    if (!(std::abs(value) <= limits::kMagnitude))
+      Reject("accessors[{}] holds {}; it must be finite and at most {:g} in size", index, value,
+             limits::kMagnitude);
+  }
+  return data;
+}
+
 template AccessorData<float> ReadAccessor(const tinygltf::Model&, int);
 template AccessorData<uint32_t> ReadAccessor(const tinygltf::Model&, int);
 

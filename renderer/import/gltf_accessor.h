@@ -34,4 +34,7 @@ struct AccessorData {
 template <typename T>
 AccessorData<T> ReadAccessor(const tinygltf::Model& model, int index);
 
+/// The same, and throws Error unless each number is finite and within bounds.
+AccessorData<float> ReadFiniteAccessor(const tinygltf::Model& model, int index);
+
 }  // namespace farlight

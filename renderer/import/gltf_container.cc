@@ -13,18 +13,34 @@
 namespace farlight {
 namespace {
 
-const std::set<std::string> kSupportedExtensions{
-    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",         "EXT_texture_webp",
-    "KHR_draco_mesh_compression", "KHR_materials_emissive_strength", "KHR_materials_ior",
-    "KHR_materials_specular",     "KHR_materials_transmission",      "KHR_materials_unlit",
-    "KHR_materials_volume",       "KHR_mesh_quantization",           "KHR_texture_transform"};
+const std::set<std::string> kSupportedExtensions{"EXT_mesh_gpu_instancing",
+                                                 "EXT_meshopt_compression",
+                                                 "EXT_texture_webp",
+                                                 "KHR_draco_mesh_compression",
+                                                 "KHR_lights_punctual",
+                                                 "KHR_materials_anisotropy",
+                                                 "KHR_materials_clearcoat",
+                                                 "KHR_materials_emissive_strength",
+                                                 "KHR_materials_ior",
+                                                 "KHR_materials_iridescence",
+                                                 "KHR_materials_pbrSpecularGlossiness",
+                                                 "KHR_materials_sheen",
+                                                 "KHR_materials_specular",
+                                                 "KHR_materials_transmission",
+                                                 "KHR_materials_unlit",
+                                                 "KHR_materials_variants",
+                                                 "KHR_materials_volume",
+                                                 "KHR_mesh_quantization",
+                                                 "KHR_texture_transform"};
 // Optional ones that change nothing in the picture when they are left out.
 const std::set<std::string> kHarmlessExtensions{"KHR_texture_basisu", "KHR_xmp", "KHR_xmp_json_ld"};
 // Keys whose numbers, alone or in a list, are indices, counts or codes.
 const std::set<std::string, std::less<>> kIntegerKeys{
-    "buffer", "bufferView", "byteLength", "byteOffset",    "byteStride", "children", "count",
-    "index",  "indices",    "magFilter",  "componentType", "material",   "mesh",     "mode",
-    "nodes",  "sampler",    "scene",      "source",        "texCoord",   "wrapS",    "wrapT"};
+    "buffer",   "bufferView", "byteLength", "byteOffset", "byteStride",    "children",
+    "count",    "index",      "indices",    "magFilter",  "componentType", "material",
+    "mesh",     "mode",       "nodes",      "sampler",    "scene",         "source",
+    "texCoord", "wrapS",      "wrapT",      "camera",     "input",         "inverseBindMatrices",
+    "joints",   "node",       "output",     "skin"};
 
 struct Container {
   Json json;
@@ -188,12 +204,12 @@ std::vector<std::string> DropUnsupported(Json& json) {
       warnings.push_back(fmt::format("the extension {} is ignored", Quoted(name)));
     }
   }
-  for (const char* key : {"animations", "skins"}) {
-    if (!List(json, key).empty()) warnings.push_back(fmt::format("its {} are ignored", key));
-    json.erase(key);
+  // Such a channel belongs to an extension.
+  for (Json& animation : List(json, "animations")) {
+    std::erase_if(List(animation, "channels").get_ref<Json::array_t&>(), [](const Json& channel) {
+      return !channel.contains("/target/node"_json_pointer);
+    });
   }
-  json.erase("cameras");
-  json.erase("extensions");
   return warnings;
 }
 

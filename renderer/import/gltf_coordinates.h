@@ -1,5 +1,6 @@
 // A vertex has two channels of texture coordinates. A material's choice of sets and its
-// KHR_texture_transform are worked into them on import, so that they cost nothing to draw.
+// KHR_texture_transform are worked into them on import, so that they cost nothing to draw. Only a
+// material that places its textures in over two ways keeps its transforms.
 #pragma once
 
 #include <array>
@@ -14,20 +15,27 @@ namespace farlight {
 
 struct UvChannel {
   int set = 0;  ///< The n of TEXCOORD_n.
-  std::array<double, 6> rows{1, 0, 0, 0, 1, 0};
+  UvTransform rows = kUnmoved;
 
   std::array<float, 2> Apply(const std::array<float, 2>& uv) const {
-    return {static_cast<float>(rows[0] * uv[0] + rows[1] * uv[1] + rows[2]),
-            static_cast<float>(rows[3] * uv[0] + rows[4] * uv[1] + rows[5])};
+    return {rows[0] * uv[0] + rows[1] * uv[1] + rows[2],
+            rows[3] * uv[0] + rows[4] * uv[1] + rows[5]};
   }
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated body.
   auto operator<=>(const UvChannel&) const = default;
 };
 
+struct PlannedTexture {
+  int index = -1;   ///< In the file's textures, or -1.
+  int channel = 0;  ///< -1 if both are taken by other sets.
+  UvTransform transform = kUnmoved;
+};
+
 struct UvPlan {
   std::array<UvChannel, 2> channels{{{0}, {1}}};
-  std::array<int, kTextureSlots> channel_of{};  ///< -1 if both are taken.
+  std::array<PlannedTexture, kTextureSlots> textures;
+  int tangent_channel = 0;
 };
 
 UvPlan PlanCoordinates(const tinygltf::Material& material);

@@ -5,10 +5,16 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <vector>
 
 #include "renderer/core/error.h"
+#include "renderer/core/limits.h"
 
 namespace farlight {
+
+inline float Bounded(double value) {
+  return static_cast<float>(std::clamp(value, -limits::kMagnitude, limits::kMagnitude));
+}
 
 /// One extension of a glTF object. If the object lacks it, every key is absent.
 class GltfExtension {
@@ -22,6 +28,26 @@ class GltfExtension {
   GltfExtension Inner(const std::string& key) const {
     return {Has(key) ? tinygltf::ExtensionMap{{name_, value_.Get(key)}} : tinygltf::ExtensionMap(),
             name_};
+  }
+
+  std::vector<GltfExtension> List(const std::string& key) const {
+    std::vector<GltfExtension> list;
+    for (size_t i = 0; Has(key) && i < value_.Get(key).ArrayLen(); ++i)
+      list.emplace_back(tinygltf::ExtensionMap{{name_, value_.Get(key).Get(static_cast<int>(i))}},
+                        name_);
+    return list;
+  }
+
+  /// Whether it is a list that holds this number.
+  bool Holds(const std::string& key, double number) const {
+    for (size_t i = 0; Has(key) && i < value_.Get(key).ArrayLen(); ++i) {
+      if (NumberIn(value_.Get(key).Get(static_cast<int>(i)), key) == number) return true;
+    }
+    return false;
+  }
+
+  std::string Text(const std::string& key) const {
+    return Has(key) ? value_.Get(key).Get<std::string>() : "";
   }
 
   double Number(const std::string& key, double otherwise) const {

@@ -15,18 +15,14 @@
 #include "renderer/core/error.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/import/exr_decoder.h"
 
 namespace farlight {
 namespace {
 
 Bitmap Allocate(int64_t width, int64_t height) {
-  if (width < 1 || height < 1) Reject("the image is {}x{} pixels", width, height);
-  if (std::max(width, height) > limits::kImageSide) {
-    Fail(ErrorCode::kResourceExhausted, "the image is {}x{} pixels; the limit is {} a side", width,
-         height, limits::kImageSide);
-  }
-  return {{static_cast<int>(width), static_cast<int>(height)},
-          std::vector<uint32_t>(width * height)};
+  const Extent size = CheckedExtent(width, height);
+  return {size, std::vector<uint32_t>(size.area())};
 }
 
 Bitmap DecodePng(std::string_view bytes) {
@@ -161,13 +157,23 @@ class HdrReader {
 
 }  // namespace
 
+Extent CheckedExtent(int64_t width, int64_t height) {
+  if (width < 1 || height < 1) Reject("the image is {}x{} pixels", width, height);
+  if (std::max(width, height) > limits::kImageSide) {
+    Fail(ErrorCode::kResourceExhausted, "the image is {}x{} pixels; the limit is {} a side", width,
+         height, limits::kImageSide);
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
 Bitmap DecodeImage(std::string_view bytes) {
   if (bytes.starts_with("\x89PNG")) return DecodePng(bytes);
   if (bytes.starts_with("\xff\xd8")) return DecodeJpeg(bytes);
   if (bytes.starts_with("#?")) return HdrReader(bytes).Read();
   if (bytes.starts_with("RIFF")) return DecodeWebp(bytes);
+  if (bytes.starts_with("v/1\1")) return DecodeExr(bytes);
   if (IsTga(bytes)) return DecodeTga(bytes);
-  Reject("it is not a PNG, JPEG, WebP, TGA or Radiance HDR image: it starts with {}",
+  Reject("it is not a PNG, JPEG, WebP, TGA, Radiance HDR or EXR image: it starts with {}",
          Quoted(bytes.substr(0, 8)));
 }
 

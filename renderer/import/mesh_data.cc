@@ -39,11 +39,14 @@ void DropDegenerates(MeshData& mesh) {
 void Unshare(MeshData& mesh) {
   std::vector<Vertex> corners;
   corners.reserve(mesh.indices.size());
+  std::vector<uint32_t> origins;
   for (uint32_t& index : mesh.indices) {
+    if (!mesh.origins.empty()) origins.push_back(mesh.origins[index]);
     corners.push_back(mesh.vertices[index]);
     index = corners.size() - 1;
   }
   mesh.vertices = std::move(corners);
+  mesh.origins = std::move(origins);
 }
 
 void CompleteNormals(MeshData& mesh) {
@@ -109,6 +112,13 @@ uint16_t ColorChannel(float value) {
   return value > 0 ? static_cast<uint16_t>(std::lround(std::min(value, 1.0f) * 0xffff)) : 0;
 }
 
+void CheckTriangleCount(uint64_t triangles) {
+  if (triangles > limits::kModelTriangles) {
+    Fail(ErrorCode::kResourceExhausted, "the model has {} triangles or more; the limit is {}",
+         triangles, limits::kModelTriangles);
+  }
+}
+
 void Validate(const MeshData& mesh) {
   if (mesh.indices.size() % 3 != 0) {
     Reject("there are {} corners, which is not three a triangle", mesh.indices.size());
@@ -160,10 +170,11 @@ void SmoothNormals(MeshData& mesh) {
 }
 
 void Complete(MeshData& mesh) {
-  DropDegenerates(mesh);
+  const bool rigid = mesh.origins.empty();
+  if (rigid) DropDegenerates(mesh);
   if (mesh.indices.empty()) return;
   CompleteNormals(mesh);
-  MergeEqualVertices(mesh);
+  if (rigid && !mesh.scattered) MergeEqualVertices(mesh);
   if (!mesh.has_tangents || !mesh.has_normals) MakeTangents(mesh);
   mesh.has_normals = mesh.has_tangents = true;
 }

@@ -17,10 +17,17 @@ struct MeshData {
   bool has_colors = false;
   bool closed = false;     ///< IsClosed of its first shape, for a mesh that is deformed.
   int tangent_uv_set = 0;  ///< The coordinates that missing tangents follow.
+  bool scattered = false;  ///< It is many small solids, which cannot be simplified.
+  /// If not empty, the file's vertex that each one comes from. Vertices then stay apart, and
+  /// triangles stay, as a skin or a morph may part them.
+  std::vector<uint32_t> origins;
 };
 
 /// Converts a colour channel, clamped to [0, 1], to Vertex::color.
 uint16_t ColorChannel(float value);
+
+/// Throws Error past the limit for one model.
+void CheckTriangleCount(uint64_t triangles);
 
 /// Throws Error unless every number is finite and every index names a vertex.
 void Validate(const MeshData& mesh);

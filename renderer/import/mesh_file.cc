@@ -7,15 +7,16 @@
 #include <tbb/parallel_for.h>
 
 #include <assimp/Importer.hpp>
+#include <numeric>
 
 #include "renderer/core/error.h"
-#include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/import/mesh_file_checks.h"
 #include "renderer/import/mesh_file_materials.h"
 #include "renderer/import/mesh_file_references.h"
-#include "renderer/import/node_transform.h"
 #include "renderer/import/prepare_mesh.h"
+#include "renderer/import/rig_builder.h"
+#include "renderer/import/strokes.h"
 #include "renderer/shading/color.h"
 
 namespace farlight {
@@ -46,7 +47,7 @@ class Upload : public Assimp::IOSystem {
   std::string name_;
 };
 
-MeshData ReadMesh(const aiMesh& source, bool use_normals) {
+MeshData ReadVertices(const aiMesh& source, bool use_normals) {
   MeshData mesh;
   mesh.has_normals = use_normals && source.HasNormals();
   mesh.has_colors = source.HasVertexColors(0);
@@ -61,51 +62,82 @@ MeshData ReadMesh(const aiMesh& source, bool use_normals) {
     for (int c = 0; mesh.has_colors && c < 3; ++c)
       vertex.color[c] = ColorChannel(shading::LinearFromSrgb(source.mColors[0][i][c]));
   }
-  for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-    if (face.mNumIndices == 3)
-      mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
-  }
   return mesh;
 }
 
-std::vector<Part> ReadParts(const aiScene& scene, const AssetFiles& files,
-                            std::set<std::string>& warnings) {
-  MeshFileMaterials materials(files, warnings);
-  std::vector<Part> parts;
+// A mesh's triangles, lines and points. One with no faces is a point cloud.
+std::vector<Part> ReadParts(const aiMesh& source, const Material& material, bool use_normals) {
+  MeshData mesh = ReadVertices(source, use_normals);
+  std::array<std::vector<uint32_t>, 3> corners;
+  for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
+    std::vector<uint32_t>& list = corners.at(face.mNumIndices - 1);
+    list.insert(list.end(), face.mIndices, face.mIndices + face.mNumIndices);
+  }
+  auto& [points, lines, triangles] = corners;
+  if (source.mNumFaces == 0) {
+    points.resize(mesh.vertices.size());
+    std::iota(points.begin(), points.end(), 0);
+  }
+  std::vector<Part> parts{{PrepareMesh(PointsAsTriangles(mesh, points)), material},
+                          {PrepareMesh(LinesAsTriangles(mesh, lines)), material}};
+  // A scan's colours have its light in them.
+  for (Part& part : parts) part.material.unlit = mesh.has_colors && !mesh.has_normals;
+  mesh.indices = std::move(triangles);
+  parts.push_back({PrepareMesh(std::move(mesh)), material});
+  std::erase_if(parts, [](const Part& part) { return !part.mesh; });
+  return parts;
+}
+
+// For each of its meshes.
+std::vector<std::vector<Part>> ReadMeshes(const aiScene& scene, const AssetFiles& files,
+                                          std::set<std::string>& warnings) {
+  MeshFileMaterials reader(files, warnings);
+  std::vector<Material> materials;
   uint64_t faces = 0;
   for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
     faces += mesh->mNumFaces;
-    if (mesh->mNumFaces == 0 ||
-        (mesh->mPrimitiveTypes & (aiPrimitiveType_POINT | aiPrimitiveType_LINE)))
-      warnings.insert("its points and lines are not drawn");
-    parts.push_back({nullptr, materials.Read(*scene.mMaterials[mesh->mMaterialIndex])});
+    materials.push_back(reader.Read(*scene.mMaterials[mesh->mMaterialIndex]));
   }
-  if (faces > limits::kModelTriangles) {
-    Fail(ErrorCode::kResourceExhausted, "it has {} triangles; the limit is {}", faces,
-         limits::kModelTriangles);
-  }
+  CheckTriangleCount(faces);
+  std::vector<std::vector<Part>> parts(materials.size());
   tbb::parallel_for(size_t{0}, parts.size(), [&](size_t i) {
     // An STL file's normals only repeat what its corners say, and are often zero or stale.
-    parts[i].mesh = At("the mesh " + Quoted(scene.mMeshes[i]->mName.C_Str()), [&] {
-      return PrepareMesh(ReadMesh(*scene.mMeshes[i], files.type != ".stl"));
-    });
+    parts[i] = At("the mesh " + Quoted(scene.mMeshes[i]->mName.C_Str()),
+                  [&] { return ReadParts(*scene.mMeshes[i], materials[i], files.type != ".stl"); });
   });
   return parts;
 }
 
-void Place(const aiNode& node, const Eigen::Affine3d& model_from_parent,
-           const std::vector<Part>& parts, Model& model) {
-  using Rows = Eigen::Matrix<ai_real, 4, 4, Eigen::RowMajor>;
-  const Eigen::Affine3d model_from_node = At("the node " + Quoted(node.mName.C_Str()), [&] {
-    return CheckedTransform(model_from_parent *
-                            Eigen::Affine3d(Rows(node.mTransformation[0]).cast<double>()));
-  });
+Eigen::Affine3d TransformOf(const aiNode& node) {
+  return Eigen::Affine3d(
+      Eigen::Matrix<ai_real, 4, 4, Eigen::RowMajor>(node.mTransformation[0]).cast<double>());
+}
+
+void Place(const aiNode& node, int32_t place, const std::vector<std::vector<Part>>& meshes,
+           RigBuilder& builder, Model& model) {
+  const Eigen::Affine3d model_from_node =
+      place < 0 ? builder.rig().model_from_root : builder.model_from(place);
   for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-    if (parts.at(index).mesh && !model_from_node.linear().isZero(0))
-      model.parts.push_back({parts[index].mesh, parts[index].material, model_from_node});
+    for (const Part& part : meshes.at(index)) {
+      if (!model_from_node.linear().isZero(0))
+        model.parts.push_back({part.mesh, part.material, model_from_node, place});
+    }
   }
-  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
-    Place(*child, model_from_node, parts, model);
+  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
+    const std::string name = child->mName.C_Str();
+    const int32_t added = At("the node " + Quoted(name), [&] {
+      // Assimp makes up names that start so.
+      return builder.Add(name.starts_with('$') ? "" : name, builder.rig().nodes.size(), place,
+                         TransformOf(*child));
+    });
+    Place(*child, added, meshes, builder, model);
+  }
+}
+
+char UpAxisOfDae(std::string_view xml) {
+  const std::string_view start = xml.substr(0, xml.find("</up_axis>"));
+  const size_t end = start.size() < xml.size() ? start.rfind("_UP") : std::string_view::npos;
+  return end != std::string_view::npos && end > 0 ? Lowercase(start.substr(end - 1, 1))[0] : 'y';
 }
 
 }  // namespace
@@ -130,11 +162,13 @@ Model ImportMeshFile(const AssetFiles& files) {
     }
   }
   // Assimp turns every DAE file to +y up.
-  const Eigen::Affine3d model_from_root =
-      files.type == ".dae" ? ZUpFromYUp() : Eigen::Affine3d::Identity();
-  Model model;
-  Place(*scene->mRootNode, model_from_root, ReadParts(*scene, files, warnings), model);
-  if (model.parts.empty()) warnings.insert("it has no triangles");
+  const bool dae = files.type == ".dae";
+  RigBuilder builder(CheckedTransform((dae ? ZUpFromYUp() : Eigen::Affine3d::Identity()) *
+                                      TransformOf(*scene->mRootNode)));
+  Model model{.up_axis = dae ? UpAxisOfDae(files.main) : 'z'};
+  Place(*scene->mRootNode, -1, ReadMeshes(*scene, files, warnings), builder, model);
+  model.rig = builder.Finish();
+  if (model.parts.empty()) warnings.insert("it has nothing to draw");
   model.warnings.assign(warnings.begin(), warnings.end());
   return model;
 }

@@ -169,13 +169,14 @@ std::vector<float> Prefilter(const std::vector<Array4f>& grid) {
 std::shared_ptr<const EnvironmentMap> PrepareEnvironment(Bitmap bitmap) {
   const Srgb8 srgb;
   const auto load = [&](size_t i) -> Array4f {
-    return (bitmap.rgbe ? LoadRgbe(bitmap.pixels[i]) : srgb.Load(bitmap.pixels[i])).min(1e20f);
+    return (bitmap.linear() ? bitmap.LinearAt(i) : srgb.Load(bitmap.pixels[i])).min(1e20f);
   };
   std::vector<Array4f> grid(kGrid.area());
   Resample(bitmap.size, kGrid, load, [&](size_t i, const Array4f& value) { grid[i] = value; });
   const auto storage = std::make_shared<HeapStorage<std::vector<float>>>();
   storage->contents = Prefilter(grid);
 
+  bitmap.pixels.resize(bitmap.size.area());
   float brightest = 1e-20f;
   for (size_t i = 0; i < bitmap.pixels.size(); ++i) {
     brightest = std::max(brightest, load(i).head<3>().maxCoeff());

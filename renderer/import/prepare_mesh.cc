@@ -5,6 +5,7 @@
 
 #include "renderer/core/digest.h"
 #include "renderer/import/simplify.h"
+#include "renderer/scene/deform.h"
 
 namespace farlight {
 namespace {
@@ -121,6 +122,7 @@ std::shared_ptr<const Mesh> Assemble(const MeshData& exact,
 }  // namespace
 
 std::shared_ptr<const Mesh> PrepareMesh(MeshData mesh) {
+  if (mesh.scattered) return PrepareDeformedMesh(std::move(mesh));
   Validate(mesh);
   Complete(mesh);
   if (mesh.indices.empty()) return nullptr;
@@ -144,20 +146,8 @@ std::shared_ptr<const Mesh> PrepareDeformedMesh(MeshData mesh) {
   Validate(mesh);
   Complete(mesh);
   if (mesh.indices.empty()) return nullptr;
-  const auto storage =
-      std::make_shared<HeapStorage<std::tuple<MeshData, std::vector<Position>, Lod>>>();
-  auto& [data, positions, lod] = storage->contents;
-  data = std::move(mesh);
-  for (const Vertex& vertex : data.vertices) positions.push_back(vertex.position);
-  lod.index_count = data.indices.size();
-  auto prepared = std::make_shared<Mesh>(Mesh{.shaded = {data.vertices, data.indices, {&lod, 1}},
-                                              .welded = {positions, data.indices, {&lod, 1}},
-                                              .closed = data.closed,
-                                              .deformed = true,
-                                              .has_colors = data.has_colors,
-                                              .storage = storage});
-  Measure(*prepared);
-  return prepared;
+  return MakeDeformedMesh({.closed = mesh.closed, .has_colors = mesh.has_colors},
+                          std::move(mesh.vertices), std::move(mesh.indices));
 }
 
 }  // namespace farlight

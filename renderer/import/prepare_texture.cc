@@ -1,7 +1,6 @@
 #include "renderer/import/prepare_texture.h"
 
 #include "renderer/core/digest.h"
-#include "renderer/core/error.h"
 #include "renderer/import/image_decoder.h"
 #include "renderer/import/resample.h"
 #include "renderer/scene/texels.h"
@@ -40,7 +39,21 @@ std::shared_ptr<const Texture> PrepareTexture(Extent size, TexelFormat format,
 
 std::shared_ptr<const Texture> ImportTexture(std::string_view file, TexelFormat format) {
   Bitmap bitmap = DecodeImage(file);
-  if (bitmap.rgbe) Reject("a material's texture must be a PNG, JPEG, WebP or TGA image, not HDR");
+  if (bitmap.linear()) {
+    const Srgb8 srgb;
+    // Only this format holds over 1, and it has no alpha.
+    if (format == TexelFormat::kSrgb8 &&
+        std::ranges::all_of(bitmap.floats,
+                            [](const Eigen::Array4f& pixel) { return pixel[3] >= 1; }))
+      format = TexelFormat::kRgb9e5;
+    bitmap.pixels.resize(bitmap.size.area());
+    for (size_t i = 0; i < bitmap.pixels.size(); ++i) {
+      const Eigen::Array4f value = bitmap.LinearAt(i);
+      bitmap.pixels[i] = format == TexelFormat::kRgb9e5  ? Rgb9e5::Store(value)
+                         : format == TexelFormat::kSrgb8 ? srgb.Store(value)
+                                                         : Linear8::Store(value.min(1));
+    }
+  }
   return PrepareTexture(bitmap.size, format, std::move(bitmap.pixels));
 }
 

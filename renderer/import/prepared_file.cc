@@ -11,17 +11,80 @@ namespace farlight {
 namespace {
 
 constexpr size_t kAlignment = 16;
+constexpr size_t kSmallArray = 4096;  // These are not worth a write of their own.
 
 size_t Padding(size_t offset) { return (kAlignment - offset % kAlignment) % kAlignment; }
 
 template <typename Archive, typename T>
 void Transfer(Archive& archive, std::vector<T>& list);
 
+// Of things that hold no pointers.
+template <typename Archive, typename... Lists>
+void TransferFlat(Archive& archive, Lists&... lists) {
+  const auto transfer = [&]<typename List>(List& list) {
+    std::span<const typename List::value_type> items(list);
+    archive.Array(items);
+    if (items.data() != list.data()) list.assign(items.begin(), items.end());
+  };
+  (transfer(lists), ...);
+}
+
 template <typename Archive>
 void Transfer(Archive& archive, std::string& text) {
-  std::span<const char> letters(text);
-  archive.Array(letters);
-  text = std::string(letters.begin(), letters.end());
+  TransferFlat(archive, text);
+}
+
+template <typename Archive>
+void Transfer(Archive& archive, Deformer& deformer) {
+  archive.Plain(deformer.flat);
+  TransferFlat(archive, deformer.influences, deformer.shifts);
+}
+
+template <typename Archive>
+void Transfer(Archive& archive, RigNode& node) {
+  archive.Plain(node.parent, node.parent_from_node, node.rotation, node.scale);
+  TransferFlat(archive, node.name, node.weights);
+}
+
+template <typename Archive>
+void Transfer(Archive& archive, Joint& joint) {
+  archive.Plain(joint.node, joint.node_from_mesh);
+}
+
+template <typename Archive>
+void Transfer(Archive& archive, Channel& channel) {
+  archive.Plain(channel.node, channel.path, channel.curve);
+  TransferFlat(archive, channel.times, channel.values);
+}
+
+template <typename Archive>
+void Transfer(Archive& archive, Animation& animation) {
+  archive.Plain(animation.duration, animation.automatic);
+  Transfer(archive, animation.name);
+  Transfer(archive, animation.channels);
+}
+
+template <typename Archive>
+void Transfer(Archive& archive, RigCamera& held) {
+  Camera& c = held.camera;
+  archive.Plain(held.node, c.size, c.projection, c.fov_y_rad, c.orthographic_height, c.near, c.far);
+}
+
+template <typename Archive>
+void Transfer(Archive& archive, RigLight& held) {
+  Light& l = held.light;
+  archive.Plain(held.node, l.kind, l.cone_rad, l.inner_cone_rad, l.range, l.intensity, l.color);
+}
+
+template <typename Archive>
+void Transfer(Archive& archive, Rig& rig) {
+  archive.Plain(rig.model_from_root);
+  TransferFlat(archive, rig.by_name);
+  Transfer(archive, rig.nodes);
+  Transfer(archive, rig.skins);
+  Transfer(archive, rig.animations);
+  Transfer(archive, rig.lights);
+  Transfer(archive, rig.cameras);
 }
 
 template <typename Archive>
@@ -48,7 +111,7 @@ void Transfer(Archive& archive, LodChain<VertexType>& chain) {
 
 template <typename Archive>
 void Transfer(Archive& archive, Mesh& mesh) {
-  archive.Plain(mesh.key, mesh.bounds, mesh.closed, mesh.has_colors);
+  archive.Plain(mesh.key, mesh.bounds, mesh.closed, mesh.deformed, mesh.has_colors);
   Transfer(archive, mesh.shaded);
   Transfer(archive, mesh.welded);
   archive.Own(mesh.storage);
@@ -57,15 +120,26 @@ void Transfer(Archive& archive, Mesh& mesh) {
 template <typename Archive>
 void Transfer(Archive& archive, Part& part) {
   archive.Shared(part.mesh);
-  archive.Plain(static_cast<MaterialFactors&>(part.material), part.model_from_mesh);
+  archive.Plain(static_cast<MaterialFactors&>(part.material), part.model_from_mesh, part.node,
+                part.node_from_mesh, part.skin);
+  archive.Shared(part.deformer);
   for (TextureUse& use : part.material.textures) {
     archive.Shared(use.texture);
-    archive.Plain(use.sampling);
+    if (use.texture) archive.Plain(use.sampling, use.transform);
   }
 }
 
 template <typename Archive>
+void Transfer(Archive& archive, Variant& variant) {
+  TransferFlat(archive, variant.name, variant.replaced);
+  Transfer(archive, variant.parts);
+}
+
+template <typename Archive>
 void Transfer(Archive& archive, Model& model) {
+  archive.Plain(model.up_axis);
+  Transfer(archive, model.rig);
+  Transfer(archive, model.variants);
   Transfer(archive, model.parts);
   Transfer(archive, model.warnings);
 }
@@ -100,6 +174,10 @@ class Writer {
   void Array(std::span<const T> values) {
     Plain(uint64_t{values.size()});
     small_.append(Padding(written_ + small_.size()), '\0');
+    if (values.size_bytes() < kSmallArray) {
+      small_.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+      return;
+    }
     written_ += small_.size() + values.size_bytes();
     file_.Write(std::exchange(small_, {}));
     file_.Write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});

@@ -12,15 +12,19 @@ void Fill(const gl::Target& target, const gl::Rect& rect, GLenum channels, GLenu
 
 }  // namespace
 
-BlendPass::BlendPass(Workspace& workspace, const Frustum& frustum,
-                     std::span<const Drawable* const> blended, const GBuffer& gbuffer,
-                     double tolerance_px)
+BlendPass::BlendPass(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer)
     : workspace_(workspace),
       gbuffer_(gbuffer),
-      draws_(frustum, blended, Purpose::kShading, tolerance_px),
-      rect_(Footprint(frustum, blended)) {
+      draws_(blended.frustum, blended.drawables, Purpose::kShading, blended.tolerance_px),
+      rect_(Footprint(blended.frustum, blended.drawables)) {
   if (rect_.empty()) return;
-  layers_ = workspace.targets.Acquire(frustum.size, GL_R32UI, BLEND_LAYERS);
+  const Extent size = blended.frustum.size;
+  layers_ = workspace.targets.Acquire(size, GL_R32UI, BLEND_LAYERS);
+  sum_ = workspace.targets.Acquire(size, GL_RGBA32F);
+  clear_ = workspace.targets.Acquire(size, GL_RGBA32F);
+  const std::array<float, 4> all{1, 1, 1, 1};
+  Fill(*sum_, rect_, GL_RGBA, GL_FLOAT, nullptr);
+  Fill(*clear_, rect_, GL_RGBA, GL_FLOAT, all.data());
   Fill(*layers_, rect_, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
   gl::PassState state = State();
   state.colors = {gbuffer.surface->name()};
@@ -40,26 +44,22 @@ gl::PassState BlendPass::State() const {
           .depth_write = false};
 }
 
-void BlendPass::Composite(const std::string& lighting, const gl::Target& radiance) const {
+void BlendPass::Shade(const std::string& lighting) const {
   if (rect_.empty()) return;
-  const gl::PooledTarget sum = workspace_.targets.Acquire(radiance.size, GL_RGBA32F);
-  const gl::PooledTarget clear = workspace_.targets.Acquire(radiance.size, GL_R32F);
-  const float all = 1;
-  Fill(*sum, rect_, GL_RGBA, GL_FLOAT, nullptr);
-  Fill(*clear, rect_, GL_RED, GL_FLOAT, &all);
-  {
-    gl::PassState state = State();
-    state.colors = {sum->name(), clear->name()};
-    state.blends = {{GL_ONE, GL_ONE}, {GL_ZERO, GL_SRC_COLOR}};
-    const gl::RenderPass pass(state);
-    glBindTextureUnit(UNIT_BLEND_LAYERS, layers_->name());
-    draws_.Draw(workspace_, "blend_shade.frag", lighting);
-  }
-  const gl::RenderPass pass({.viewport = rect_,
-                             .colors = {radiance.name()},
-                             .blends = {{GL_ONE, GL_ONE_MINUS_SRC_ALPHA}}});
-  glBindTextureUnit(UNIT_BLEND_SUM, sum->name());
-  glBindTextureUnit(UNIT_BLEND_CLEAR, clear->name());
+  gl::PassState state = State();
+  state.colors = {sum_->name(), clear_->name()};
+  state.blends = {{GL_ONE, GL_ONE}, {GL_ZERO, GL_SRC_COLOR}};
+  const gl::RenderPass pass(state);
+  glBindTextureUnit(UNIT_BLEND_LAYERS, layers_->name());
+  draws_.Draw(workspace_, "blend_shade.frag", lighting);
+}
+
+void BlendPass::Composite(const gl::Target& radiance) const {
+  if (rect_.empty()) return;
+  const gl::RenderPass pass(
+      {.viewport = rect_, .colors = {radiance.name()}, .blends = {{GL_ONE, GL_SRC1_COLOR}}});
+  glBindTextureUnit(UNIT_BLEND_SUM, sum_->name());
+  glBindTextureUnit(UNIT_BLEND_CLEAR, clear_->name());
   workspace_.DrawFullScreen("full_screen.vert", "blend_composite.frag", "");
 }
 

@@ -18,12 +18,13 @@ class BlendPass {
  public:
   /// Does the first draw, and marks the surfaces in the G-buffer for edge smoothing.
   /// @pre `blended` is not empty.
-  BlendPass(Workspace& workspace, const Frustum& frustum, std::span<const Drawable* const> blended,
-            const GBuffer& gbuffer, double tolerance_px);
+  BlendPass(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer);
+
+  /// Adds a group of lights. `lighting` is what SetUpLighting has just returned.
+  void Shade(const std::string& lighting) const;
 
   /// Lays the surfaces over `radiance`.
-  /// `lighting` is what SetUpLighting has just returned.
-  void Composite(const std::string& lighting, const gl::Target& radiance) const;
+  void Composite(const gl::Target& radiance) const;
 
  private:
   gl::PassState State() const;
@@ -33,6 +34,8 @@ class BlendPass {
   DrawList draws_;
   gl::Rect rect_;
   gl::PooledTarget layers_;
+  gl::PooledTarget sum_;
+  gl::PooledTarget clear_;
 };
 
 }  // namespace farlight::raster

@@ -46,21 +46,43 @@ bool MayPassLimits(const Frustum& frustum, const Drawable& drawable, double near
   return farthest > frustum.limits->far || MayShowInside(frustum, drawable, nearest);
 }
 
+// As material.glsl has it.
+struct MaterialBlock {
+  shading::LayerFactors factors;
+  std::array<std::array<float, 8>, MATERIAL_UNITS> uv_transforms;
+};
+
+MaterialBlock BlockOf(const Material& material) {
+  MaterialBlock block{material.layer_factors()};
+  for (int slot = 0; slot < kTextureSlots; ++slot) {
+    const auto [a, b, c, d, e, f] = material.textures[slot].transform;
+    block.uv_transforms[slot] = {a, b, c, 0, d, e, f, 0};
+  }
+  return block;
+}
+
 std::string Defines(const Features& features) {
-  return Define("BASE_COLOR_UV", features.uv_sets[kBaseColor]) +
-         Define("METALLIC_ROUGHNESS_UV", features.uv_sets[kMetallicRoughness]) +
-         Define("NORMAL_UV", features.uv_sets[kNormal]) +
-         Define("OCCLUSION_UV", features.uv_sets[kOcclusion]) +
-         Define("EMISSIVE_UV", features.uv_sets[kEmissive]) +
-         Define("VERTEX_COLORS", features.vertex_colors) + Define("UNLIT", features.unlit) +
-         Define("CUTOUT", features.cutout) + Define("TRANSLUCENT", features.translucent) +
-         Define("GLASS", features.glass) + Define("DEPTH_LIMITS", features.limited) +
-         Define("PAIRED", features.paired);
+  constexpr std::array<std::string_view, kTextureSlots> kNames{
+      "BASE_COLOR_UV",      "METALLIC_ROUGHNESS_UV", "NORMAL_UV",
+      "OCCLUSION_UV",       "EMISSIVE_UV",           "SPECULAR_UV",
+      "SPECULAR_COLOR_UV",  "TRANSMISSION_UV",       "COAT_UV",
+      "COAT_ROUGHNESS_UV",  "COAT_NORMAL_UV",        "SHEEN_COLOR_UV",
+      "SHEEN_ROUGHNESS_UV", "ANISOTROPY_UV",         "IRIDESCENCE_UV",
+      "FILM_THICKNESS_UV"};
+  std::string defines;
+  for (int slot = 0; slot < kTextureSlots; ++slot)
+    defines += Define(kNames[slot], features.textures[slot] - 1);
+  return defines + Define("SOLID", features.solid) + Define("FROSTED", features.frosted) +
+         Define("LAYERED", features.layered) + Define("BRUSHED", features.brushed) +
+         Define("MAPPED", features.mapped) + Define("VERTEX_COLORS", features.vertex_colors) +
+         Define("UNLIT", features.unlit) + Define("CUTOUT", features.cutout) +
+         Define("TRANSLUCENT", features.translucent) + Define("GLASS", features.glass) +
+         Define("DEPTH_LIMITS", features.limited) + Define("PAIRED", features.paired);
 }
 
 void BindTextures(const Material& material, const Features& features, AssetCache& assets) {
   for (int slot = 0; slot < kTextureSlots; ++slot) {
-    if (features.uv_sets[slot] < 0 || (features.paired && slot == kMetallicRoughness)) continue;
+    if (features.textures[slot] == 0 || (features.paired && slot == kMetallicRoughness)) continue;
     const auto& texture = material.textures[slot].texture;
     glBindTextureUnit(slot,
                       features.paired && slot == kNormal
@@ -68,7 +90,7 @@ void BindTextures(const Material& material, const Features& features, AssetCache
                           : assets.TextureOf(texture));
     // The seam between two mip levels would show in colour, but is lost in bumps and roughness.
     glBindSampler(slot, assets.SamplerOf(material.textures[slot].sampling,
-                                         texture->format == TexelFormat::kSrgb8));
+                                         texture->format != TexelFormat::kLinear8));
   }
 }
 
@@ -89,8 +111,9 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
   items.reserve(drawables.size());
   for (const Drawable* drawable : drawables) {
     const Surface& surface = *drawable->surface;
-    const Style& style =
-        purpose == Purpose::kShading ? drawable->styles->shaded : drawable->styles->coverage;
+    const Style& style = purpose == Purpose::kShading || purpose == Purpose::kExits
+                             ? drawable->styles->shaded
+                             : drawable->styles->coverage;
     const bool welded = bare && !style.features.cutout;
     const std::span<const Lod> lods =
         welded ? surface.mesh->welded.lods : surface.mesh->shaded.lods;
@@ -98,9 +121,11 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     const double allowed = tolerance_px * ErrorPerPixel(frustum, *drawable, nearest);
     const Lod* lod = &lods.front();
     while (lod != &lods.back() && lod[1].error < allowed) ++lod;
-    const bool cull = (purpose != Purpose::kShadow && surface.material.double_sided == 0) ||
+    const bool cull = purpose == Purpose::kExits ||
+                      (purpose != Purpose::kShadow && surface.material.double_sided == 0) ||
                       (surface.mesh->closed && !surface.mesh->deformed &&
                        surface.material.alpha_mode == AlphaMode::kOpaque &&
+                       style.features.glass == style.features.solid &&
                        !MayShowInside(frustum, *drawable, nearest));
     // By the far side, so that floors and walls come after what stands in front of them.
     items.push_back(
@@ -163,8 +188,11 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
       current = batch.features;
     }
     BindTextures(batch.surface->material, batch.features, workspace.assets);
+    if (batch.features.layered || batch.features.mapped)
+      workspace.SetUniforms(BLOCK_MATERIAL, BlockOf(batch.surface->material));
     (batch.cull ? glEnable : glDisable)(GL_CULL_FACE);
-    glFrontFace(batch.mirrored ? GL_CCW : GL_CW);  // Rows run down, which turns windings over.
+    // Rows run down, which turns windings over.
+    glFrontFace(batch.mirrored != (purpose_ == Purpose::kExits) ? GL_CCW : GL_CW);
 
     const auto& mesh = batch.surface->mesh;
     const MeshBuffers& buffers =

@@ -13,6 +13,7 @@ namespace farlight::raster {
 
 enum class Purpose {
   kShading,    ///< Whole materials.
+  kExits,      ///< The same, but only back faces.
   kSensing,    ///< Coverage, as a camera sees it.
   kNumbering,  ///< The same, with triangles in the order of the shaded mesh.
   kShadow,     ///< Coverage, from both sides.

@@ -14,32 +14,40 @@ Style StyleOf(const Surface& surface, Features features) {
   uint64_t key = Hash(surface.mesh->key, features);
   for (int slot = 0; slot < kTextureSlots; ++slot) {
     const TextureUse& use = surface.material.textures[slot];
-    if (features.uv_sets[slot] >= 0) key = Hash(key, use.texture->key, use.sampling);
+    if (features.textures[slot] != 0)
+      key = Hash(key, use.texture->key, use.sampling, use.transform);
   }
+  if (features.layered) key = Hash(key, surface.material.layer_factors());
   return {features, key};
 }
 
 Features ShadedFeatures(const Surface& surface) {
   const Material& material = surface.material;
-  Features features{.vertex_colors = surface.mesh->has_colors,
-                    .unlit = material.unlit != 0,
-                    .cutout = material.alpha_mode == AlphaMode::kMask,
-                    .translucent = material.alpha_mode == AlphaMode::kBlend,
-                    .glass = material.glass()};
+  Features features{
+      .vertex_colors = surface.mesh->has_colors,
+      .unlit = material.unlit != 0,
+      .cutout = material.alpha_mode == AlphaMode::kMask,
+      .translucent = material.alpha_mode == AlphaMode::kBlend,
+      .glass = material.glass(),
+      .solid = surface.solid_glass(),
+      .frosted = material.glass() && shading::AlphaOf(material.roughness) > shading::kMinAlpha,
+      .layered = material.glass() || material.layered(),
+      .brushed = material.extended.anisotropy > 0};
   for (int slot = 0; slot < (features.unlit ? kBaseColor + 1 : kTextureSlots); ++slot) {
     const TextureUse& use = material.textures[slot];
-    if (use.texture) features.uv_sets[slot] = static_cast<int8_t>(use.sampling.uv_set);
+    if (!use.texture) continue;
+    features.textures[slot] = 1 + use.sampling.uv_set;
+    features.mapped |= use.transform != kUnmoved;
   }
   const TextureUse& normal = material.textures[kNormal];
   const TextureUse& finish = material.textures[kMetallicRoughness];
   features.paired = !features.unlit && normal.texture && finish.texture &&
                     normal.texture->size == finish.texture->size &&
-                    normal.sampling == finish.sampling;
+                    normal.sampling == finish.sampling && !features.mapped;
   return features;
 }
 
-// Glass is drawn as a blended surface: where it is no metal, this much of what lies behind shows,
-// unbent and untinted.
+// Of the light that meets glass where it is no metal.
 float ClearShare(const Material& m) {
   const float through = 1 - shading::SheetReflectance(shading::FresnelReflectance(1, m.ior));
   const auto [r, g, b] = m.base_color;
@@ -51,9 +59,11 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
   const Features shaded = ShadedFeatures(surface);
   Features coverage;
   if (m.alpha_mode != AlphaMode::kOpaque) {
-    coverage = {
-        .vertex_colors = shaded.vertex_colors, .cutout = true, .translucent = shaded.translucent};
-    coverage.uv_sets[kBaseColor] = shaded.uv_sets[kBaseColor];
+    coverage = {.vertex_colors = shaded.vertex_colors,
+                .cutout = true,
+                .translucent = shaded.translucent,
+                .mapped = shaded.mapped};
+    coverage.textures[kBaseColor] = shaded.textures[kBaseColor];
   }
   SurfaceStyles styles{StyleOf(surface, shaded), StyleOf(surface, coverage)};
   styles.blended = m.transparent();
@@ -66,7 +76,6 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
       .finish = {m.metallic, m.roughness, m.specular, static_cast<float>(tag)},
       .emissive = {m.emissive[0], m.emissive[1], m.emissive[2], cutoff},
       .mapping = {m.uv_scale[0], m.uv_scale[1], m.normal_scale, m.occlusion_strength},
-      .glass = {m.transmission, ClearShare(m)},
       .surface = number};
   styles.casts_shadow =
       ClearShare(m) * (m.textures[kMetallicRoughness].texture ? 1 : 1 - m.metallic) <= 0.5f;

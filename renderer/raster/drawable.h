@@ -11,12 +11,18 @@ namespace farlight::raster {
 
 /// The parts of a material that select a variant of a program.
 struct Features {
-  std::array<int8_t, kTextureSlots> uv_sets{-1, -1, -1, -1, -1};  ///< -1 for no texture.
+  /// 1 + the set of coordinates, or 0 for no texture.
+  std::array<uint8_t, kTextureSlots> textures{};
   bool vertex_colors = false;
   bool unlit = false;
   bool cutout = false;
   bool translucent = false;  ///< Its opacity counts.
   bool glass = false;
+  bool solid = false;    ///< Of glass.
+  bool frosted = false;  ///< Of glass.
+  bool layered = false;  ///< It has a shading::Finish, as all glass does.
+  bool brushed = false;
+  bool mapped = false;   ///< A texture has a transform.
   bool limited = false;  ///< A frustum's DepthLimits may cut it. DrawList sets this.
   bool paired = false;   ///< One read serves the normal and the metallic-roughness textures.
 

@@ -22,7 +22,7 @@ GBuffer DrawGeometry(Workspace& workspace, const GeometryInputs& inputs, GBuffer
   const gl::RenderPass pass(state);
   pass.ClearDepth();
   pass.ClearInteger(0);
-  DrawList(inputs.frustum, inputs.opaque, Purpose::kShading, inputs.tolerance_px, state.scissor)
+  DrawList(inputs.frustum, inputs.drawables, Purpose::kShading, inputs.tolerance_px, state.scissor)
       .Draw(workspace, "geometry.frag", Define("EMISSION", inputs.glows));
   return gbuffer;
 }

@@ -15,9 +15,9 @@ struct GBuffer {
 
 struct GeometryInputs {
   const Frustum& frustum;
-  std::span<const Drawable* const> opaque;
+  std::span<const Drawable* const> drawables;
   double tolerance_px;
-  bool glows;
+  bool glows = false;
 };
 
 /// Records the nearest opaque surface in each pixel. If `gbuffer` holds an earlier frame of this

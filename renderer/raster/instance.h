@@ -17,7 +17,6 @@ struct Instance {
   Vector finish{};                         ///< Metallic, roughness, specular, edge tag.
   Vector emissive{};                       ///< With the opacity under which it has holes.
   Vector mapping{};                        ///< UV scale, normal scale, occlusion strength.
-  std::array<float, 2> glass{};            ///< Transmission, and the share that a non-metal passes.
   uint32_t surface = 0;                    ///< As kSurfaceLayer holds it.
 };
 

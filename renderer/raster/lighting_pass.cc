@@ -1,5 +1,7 @@
 #include "renderer/raster/lighting_pass.h"
 
+#include "renderer/raster/draw_list.h"
+
 namespace farlight::raster {
 
 gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
@@ -25,6 +27,22 @@ gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
   glDepthFunc(GL_GEQUAL);
   workspace.DrawFullScreen("lighting.vert", "sky.frag", defines);
   return radiance;
+}
+
+void ShadeLayered(Workspace& workspace, const GeometryInputs& opaque, const GBuffer& gbuffer,
+                  const std::string& lighting, const gl::Target& radiance) {
+  std::vector<const Drawable*> layered;
+  for (const Drawable* drawable : opaque.drawables) {
+    if (drawable->styles->shaded.features.layered) layered.push_back(drawable);
+  }
+  if (layered.empty()) return;
+  const gl::RenderPass pass({.viewport = {0, 0, radiance.size.width, radiance.size.height},
+                             .colors = {radiance.name()},
+                             .depth = gbuffer.depth->name(),
+                             .depth_test = GL_EQUAL,
+                             .depth_write = false});
+  DrawList(opaque.frustum, layered, Purpose::kShading, opaque.tolerance_px)
+      .Draw(workspace, "layered.frag", lighting);
 }
 
 void AddRadiance(Workspace& workspace, const gl::Target& more, const gl::Target& total) {

@@ -15,6 +15,10 @@ namespace farlight::raster {
 gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
                               const std::string& lighting);
 
+/// Shades again those of `opaque` that have more to their materials than the G-buffer holds.
+void ShadeLayered(Workspace& workspace, const GeometryInputs& opaque, const GBuffer& gbuffer,
+                  const std::string& lighting, const gl::Target& radiance);
+
 /// Adds the radiance of a further group of lights to `total`.
 void AddRadiance(Workspace& workspace, const gl::Target& more, const gl::Target& total);
 

@@ -4,8 +4,6 @@
 
 #include <numbers>
 
-#include "renderer/shading/lights.h"
-
 namespace farlight::raster {
 namespace {
 
@@ -57,11 +55,7 @@ LightBlock PackLight(const LightLayout& layout, const std::vector<int>& layers,
                      const Frustum& frustum) {
   const Light& light = layout.light;
   const Eigen::Isometry3d view_from_light = frustum.view_from_world * layout.world_from_light;
-  // A point light is a spot whose cone has no edge.
-  const bool cone = light.kind == LightKind::kSpot && light.cone_rad < std::numbers::pi;
-  const shading::vec2 edge = cone           ? shading::ConeEdge(static_cast<float>(light.cone_rad))
-                             : light.flat() ? shading::vec2(1, 0)
-                                            : shading::vec2(0, 1);
+  const shading::vec2 edge = ConeEdgeOf(light);
   const Frustum* map = layout.maps.empty() ? nullptr : &layout.maps.front();
   const bool cascades = layout.shadow == SHADOW_CASCADES;
   return {Pack(view_from_light.translation(), edge.x),
@@ -70,7 +64,7 @@ LightBlock PackLight(const LightLayout& layout, const std::vector<int>& layers,
           Pack(light.color * light.intensity, map != nullptr ? layers.front() : 0),
           Pack(cascades ? Vector3d(1 / layout.first_reach, layout.maps.front().size.width, 0)
                         : light.attenuation,
-               0)};
+               1 / light.range)};
 }
 
 // Sets all but the lights. Returns whether there is a map to light with, and one to show.
@@ -113,8 +107,7 @@ std::string SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
       Eigen::Vector2d(frustum.size.width, frustum.size.height));
   LightingBlock block{.ambient = Vector4f::Zero(), .sky = Vector4f::Zero()};
   block.ray << step.cast<float>(), frustum.window.min().cast<float>();
-  const auto [map, sky] =
-      inputs.first_group ? SetUpSurroundings(workspace, inputs, block) : std::pair(false, false);
+  const auto [map, sky] = SetUpSurroundings(workspace, inputs, block);
 
   std::string each_light = "#define FOR_EACH_LIGHT(X)";
   for (size_t i = 0; i < inputs.lights.size(); ++i) {
@@ -124,7 +117,10 @@ std::string SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
     if (layout.shadow == SHADOW_SPOT || layout.shadow == SHADOW_CUBE) {
       block.ambient.w() = static_cast<float>(layout.maps.front().size.width);
     }
-    each_light += fmt::format(" X({}, {}, {}, {})", i, layout.light.kind == LightKind::kDirectional,
+    each_light += fmt::format(" X({}, {}, {}, {})", i,
+                              layout.light.kind == LightKind::kDirectional ? LIGHT_DIRECTIONAL
+                              : layout.light.flat()                        ? LIGHT_FLAT
+                                                                           : LIGHT_POINT,
                               layout.shadow, layout.smooth);
   }
   workspace.SetUniforms(BLOCK_LIGHTING, block);

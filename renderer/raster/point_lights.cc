@@ -7,6 +7,7 @@ using Eigen::Vector3d;
 using std::numbers::pi;
 
 void Shrink(Light& light, Eigen::Isometry3d& world_from_light) {
+  if (light.kind == LightKind::kSphere || light.flat()) light.range = INFINITY;
   if (light.kind == LightKind::kSphere) {
     light.kind = LightKind::kPoint;
     light.intensity *= pi * light.radius * light.radius;

@@ -6,6 +6,7 @@
 #include "renderer/raster/blend_pass.h"
 #include "renderer/raster/lighting_pass.h"
 #include "renderer/raster/lighting_setup.h"
+#include "renderer/raster/refraction_pass.h"
 #include "renderer/raster/resolve_pass.h"
 #include "renderer/raster/visible_depths.h"
 
@@ -126,35 +127,37 @@ class ViewRenderer {
     for (const Drawable* drawable : Cull(frustum, *scene_.drawables)) {
       (drawable->styles->blended ? blended : opaque).push_back(drawable);
     }
-    const GBuffer gbuffer =
-        DrawGeometry(state_.workspace, {frustum, opaque, quality_.mesh_tolerance_px, scene_.glows},
-                     memory_.gbuffer, memory_.moved);
+    const GeometryInputs solid{frustum, opaque, quality_.mesh_tolerance_px, scene_.glows};
+    const GBuffer gbuffer = DrawGeometry(state_.workspace, solid, memory_.gbuffer, memory_.moved);
     if (memory_.fixed && whole) memory_.gbuffer = gbuffer;
-    const gl::PooledTarget radiance = Illuminate(frustum, gbuffer, blended, lights);
+    const gl::PooledTarget radiance =
+        Illuminate(solid, {frustum, blended, quality_.mesh_tolerance_px}, gbuffer, lights);
     return Resolve(state_.workspace, frustum, *gbuffer.surface, *radiance, view_.settings, layers);
   }
 
-  gl::PooledTarget Illuminate(const Frustum& frustum, const GBuffer& gbuffer,
-                              std::span<const Drawable* const> blended,
-                              std::span<const LightLayout> lights) {
+  gl::PooledTarget Illuminate(const GeometryInputs& opaque, const GeometryInputs& blended,
+                              const GBuffer& gbuffer, std::span<const LightLayout> lights) {
     Workspace& workspace = state_.workspace;
     const double pixels_per_radian =
         whole_.perspective ? Supersampled(whole_, quality_).Resolution() : 1e9;
     std::optional<BlendPass> blend;
     gl::PooledTarget total;
+    std::string lighting;
     for (size_t first = 0; first == 0 || first < lights.size(); first += MAX_LIGHTS) {
       const auto group = lights.subspan(first, std::min<size_t>(MAX_LIGHTS, lights.size() - first));
       const Shadows shadows = state_.shadow_maps.Update(workspace, group, *scene_.drawables,
                                                         scene_.snapshot.scene, Hash(index_, first));
-      const std::string lighting = SetUpLighting(
-          workspace, {scene_.snapshot, frustum, group, shadows, first == 0, pixels_per_radian});
+      lighting = SetUpLighting(workspace, {scene_.snapshot, opaque.frustum, group, shadows,
+                                           first == 0, pixels_per_radian});
       const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
-      if (!blend && !blended.empty())
-        blend.emplace(workspace, frustum, blended, gbuffer, quality_.mesh_tolerance_px);
-      if (blend) blend->Composite(lighting, *radiance);
+      ShadeLayered(workspace, opaque, gbuffer, lighting, *radiance);
+      if (!blend && !blended.drawables.empty()) blend.emplace(workspace, blended, gbuffer);
+      if (blend) blend->Shade(lighting);
       if (total) AddRadiance(workspace, *radiance, *total);
       if (!total) total = radiance;
     }
+    Refract(workspace, blended, gbuffer, lighting, *total);
+    if (blend) blend->Composite(*total);
     return total;
   }
 

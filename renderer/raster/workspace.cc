@@ -31,9 +31,8 @@ void DescribeVertices(GLuint array, bool shaded) {
   }
   constexpr GLuint kVectors = 7;
   for (GLuint i = 0; i < kVectors; ++i) attribute(6 + i, 4, GL_FLOAT, 16 * i, kInstanceBinding);
-  attribute(6 + kVectors, 2, GL_FLOAT, offsetof(Instance, glass), kInstanceBinding);
-  enable(7 + kVectors, kInstanceBinding);
-  glVertexArrayAttribIFormat(array, 7 + kVectors, 1, GL_UNSIGNED_INT, offsetof(Instance, surface));
+  enable(6 + kVectors, kInstanceBinding);
+  glVertexArrayAttribIFormat(array, 6 + kVectors, 1, GL_UNSIGNED_INT, offsetof(Instance, surface));
   glVertexArrayBindingDivisor(array, kInstanceBinding, 1);
 }
 

@@ -29,14 +29,17 @@ class MeshPoint {
   }
 
   vec2 Uv(const TextureUse& use) const {
-    return Mix([&](const Vertex& v) { return UvOf(v, use); });
+    const vec2 uv = Mix([&](const Vertex& v) { return UvOf(v, use); });
+    const UvTransform& m = use.transform;
+    return {m[0] * uv.x + m[1] * uv.y + m[2], m[3] * uv.x + m[4] * uv.y + m[5]};
   }
 
   /// The share of the unit square that the triangle covers in a texture.
   float UvArea(const TextureUse& use) const {
     const vec2 a = UvOf(corner(1), use) - UvOf(corner(0), use);
     const vec2 b = UvOf(corner(2), use) - UvOf(corner(0), use);
-    return std::abs(a.x * b.y - a.y * b.x) / 2;
+    const UvTransform& m = use.transform;
+    return std::abs((a.x * b.y - a.y * b.x) * (m[0] * m[4] - m[1] * m[3])) / 2;
   }
 
   /// With opacity. `read(use, uv)` reads a texture.

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "renderer/scene/camera.h"
+#include "renderer/scene/light.h"
 #include "renderer/scene/model.h"
 
 namespace farlight {
@@ -19,29 +20,9 @@ struct Object {
   MaterialOverride material;
   bool visible = true;
   bool see_through = false;
+  bool own_lights = true;
+  Posing posing;
 };
-
-enum class LightKind { kDirectional, kPoint, kSpot, kAmbient, kRect, kDisk, kSphere, kTriangle };
-
-struct Light {
-  LightKind kind = LightKind::kDirectional;
-  double cone_rad = 0;  ///< Half angle of a spot's cone, or of a directional light's disk.
-  double intensity = 1;
-  Eigen::Vector3d color = Eigen::Vector3d::Ones();
-  Eigen::Vector3d attenuation = Eigen::Vector3d::UnitZ();
-  bool cast_shadows = true;
-  double radius = 0;  ///< Of a point, spot or sphere.
-  /// Of a triangle; or of a rectangle, or a disk's square, at its right angle first.
-  std::array<Eigen::Vector3d, 3> corners{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero(),
-                                         Eigen::Vector3d::Zero()};
-
-  bool flat() const {
-    return kind == LightKind::kRect || kind == LightKind::kDisk || kind == LightKind::kTriangle;
-  }
-};
-
-/// For a scene with no light. It shines along the camera's axis, on all that the camera sees.
-inline Light Headlamp() { return {.intensity = std::numbers::pi, .cast_shadows = false}; }
 
 struct Environment {
   std::shared_ptr<const EnvironmentMap> map;        ///< Null for a uniform colour.
@@ -77,6 +58,7 @@ struct Node {
   std::variant<Object, Light, Camera> thing;
   std::string parent;  ///< Empty for the world.
   Eigen::Isometry3d parent_from_node = Eigen::Isometry3d::Identity();
+  std::string mount;  ///< The node of the parent's model that it hangs on, if any.
 };
 
 }  // namespace farlight

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "renderer/scene/texture.h"
+#include "renderer/shading/layer_factors.h"
 
 namespace farlight {
 
@@ -24,16 +25,61 @@ struct Sampling {
   auto operator<=>(const Sampling&) const = default;
 };
 
+/// Takes (u, v, 1) to new coordinates, row by row.
+using UvTransform = std::array<float, 6>;
+inline constexpr UvTransform kUnmoved{1, 0, 0, 0, 1, 0};
+
 struct TextureUse {
   std::shared_ptr<const Texture> texture;  ///< Null for none.
   Sampling sampling;
+  UvTransform transform = kUnmoved;
 };
 
-enum TextureSlot { kBaseColor, kMetallicRoughness, kNormal, kOcclusion, kEmissive, kTextureSlots };
+/// Those from kSpecular on are in the order of shading::LayerTexels.
+enum TextureSlot {
+  kBaseColor,
+  kMetallicRoughness,
+  kNormal,
+  kOcclusion,
+  kEmissive,
+  kCoreSlots,
+  kSpecular = kCoreSlots,
+  kSpecularColor,
+  kTransmission,
+  kCoat,
+  kCoatRoughness,
+  kCoatNormal,
+  kSheenColor,
+  kSheenRoughness,
+  kAnisotropy,
+  kIridescence,
+  kFilmThickness,
+  kTextureSlots
+};
 
+/// Those that are read for their alpha often share an image with a colour.
 constexpr TexelFormat FormatFor(TextureSlot slot) {
-  return slot == kBaseColor || slot == kEmissive ? TexelFormat::kSrgb8 : TexelFormat::kLinear8;
+  return slot == kBaseColor || slot == kEmissive || slot == kSpecular || slot == kSpecularColor ||
+                 slot == kSheenColor || slot == kSheenRoughness
+             ? TexelFormat::kSrgb8
+             : TexelFormat::kLinear8;
 }
+
+/// The numbers that only a glTF file gives, as its extensions define them.
+struct ExtensionFactors {
+  std::array<float, 3> specular_color{1, 1, 1};
+  float glossy = 0;  ///< 1 for specular-glossiness.
+  std::array<float, 3> sheen{};
+  float sheen_roughness = 0;
+  float anisotropy = 0;
+  float grain_rad = 0;
+  float iridescence = 0;
+  float film_ior = 1.3f;
+  std::array<float, 2> film_nm{100, 400};
+  float coat = 0;
+  float coat_roughness = 0;
+  float coat_normal_scale = 1;
+};
 
 /// The plain numbers of a material; scene.proto gives their meaning.
 struct MaterialFactors {
@@ -55,6 +101,7 @@ struct MaterialFactors {
   uint32_t unlit = 0;
   uint32_t double_sided = 1;
   uint32_t thin = 0;  ///< Glass is a sheet, even on a closed mesh.
+  ExtensionFactors extended;
 
   bool glass() const { return transmission > 0 && unlit == 0; }
   /// Whether light can pass elsewhere than through holes.
@@ -71,6 +118,10 @@ struct MaterialFactors {
 
 struct Material : MaterialFactors {
   std::array<TextureUse, kTextureSlots> textures;
+
+  /// Whether it needs more than shading/brdf.h, apart from being glass.
+  bool layered() const;
+  shading::LayerFactors layer_factors() const;
 };
 
 /// The fields of an object's `material` that were given.
@@ -90,7 +141,7 @@ struct MaterialOverride {
   std::optional<AlphaMode> alpha_mode;
   std::optional<bool> unlit;
   std::optional<bool> double_sided;
-  std::array<std::optional<std::shared_ptr<const Texture>>, kTextureSlots> textures;
+  std::array<std::optional<std::shared_ptr<const Texture>>, kCoreSlots> textures;
 };
 
 /// A `solid` that is blended shows its front only, so that its opacity is that of the whole.

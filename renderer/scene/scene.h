@@ -9,6 +9,7 @@
 
 #include "renderer/scene/description.h"
 #include "renderer/scene/snapshot.h"
+#include "renderer/scene/stance.h"
 
 namespace farlight {
 
@@ -25,20 +26,29 @@ class Scene {
  private:
   struct Entry {
     Node node;
-    uint64_t restless_until = 0;  // A version.
-    uint32_t index = 0;           // In `flat_`, while there is one.
+    uint64_t restless_until = 0;   // A version.
+    uint32_t index = 0;            // In `flat_`, while there is one.
+    std::optional<Stance> stance;  // With `parts`, kept until the object or its moment changes.
+    std::vector<Part> parts;
   };
   struct FlatNode {
-    const Entry* entry = nullptr;
+    const Entry* entry = nullptr;  // Null for a place inside a model, which is at `mount`.
     std::optional<uint32_t> parent;
+    Eigen::Isometry3d mount;
   };
 
   void Flatten();
-  uint32_t Place(Entry& entry);
+  uint32_t Place(Entry& entry, Contents& contents);
+  uint32_t AddMount(std::string name, uint32_t parent, const Eigen::Isometry3d& mount,
+                    Contents& contents);
+  const Stance& StanceOf(Entry& entry) const;
+  void AddObject(Entry& entry, Contents& contents);
 
   std::map<std::string, Entry> entries_;
   std::set<std::pair<std::string, std::string>> children_;  // (parent, child).
   std::set<std::string> cameras_;
+  std::set<std::string> animated_;
+  double time_ = 0;
   std::optional<Environment> environment_;
   Settings settings_;
   uint64_t version_ = 0;
@@ -50,10 +60,11 @@ class Scene {
 };
 
 /// Changes held apart from a scene until Commit. Queries see the scene as it would be after them.
-/// Every method throws Error on a bad name.
+/// Every method throws Error on a bad name. OBJECT/NODE names a node of an object's model, where
+/// it is moved, is a parent or is a camera.
 class Scene::Edit {
  public:
-  explicit Edit(Scene& scene) : scene_(scene) {}
+  explicit Edit(Scene& scene) : scene_(scene), time_(scene.time_) {}
 
   void Add(const std::string& name, Node node);
   void Remove(const std::string& name);
@@ -61,27 +72,37 @@ class Scene::Edit {
   void Move(const std::string& name, const Eigen::Isometry3d& parent_from_node);
   void SetEnvironment(std::optional<Environment> environment);
   void SetSettings(const Settings& settings) { settings_ = settings; }
+  void SetTime(double time) { time_ = time; }
 
+  bool Has(const std::string& name) const { return Find(name) != nullptr; }
   /// A copy of the node.
   Node Get(const std::string& name) const;
   const std::optional<Environment>& environment() const;
   const Settings& settings() const { return settings_ ? *settings_ : scene_.settings_; }
   std::vector<std::string> CameraNames() const;
+  /// One of the scene's, or of a model's.
+  Node GetCamera(const std::string& name) const;
   /// `node` need not be in the scene, but its ancestors must.
-  Eigen::Isometry3d WorldFrom(const Node& node) const;
+  Eigen::Isometry3d WorldFrom(Node node) const;
+  /// The objects whose models are animated or have a node among `names`.
+  std::set<std::string> ObjectsThatMoveInside(const std::vector<std::string>& names) const;
 
   /// Throws unless every parent exists, is no light and leads to the world.
-  void Validate() const;
-  /// Makes the next version, unless the edit is empty. @pre Validate has passed.
+  void Validate();
+  /// Makes the next version, unless the edit changes nothing. @pre Validate has passed.
   void Commit();
 
  private:
   const Node* Find(const std::string& name) const;
   const Node& Existing(const std::string& name) const;
   const Eigen::Isometry3d& PoseOf(const std::string& name, const Node& node) const;
+  /// The object's name and the node's, unless the scene itself has something of this name.
+  std::optional<std::pair<std::string, std::string>> SplitPath(const std::string& path) const;
+  void ResolveParent(Node& node) const;
   void CommitNode(const std::string& name, std::optional<Node> node);
 
   Scene& scene_;
+  double time_;
   std::map<std::string, std::optional<Node>> nodes_;  // Empty for one that is removed.
   std::map<std::string, Eigen::Isometry3d> poses_;    // Of nodes that are not in `nodes_`.
   std::optional<std::optional<Environment>> environment_;

@@ -19,6 +19,11 @@ struct Surface {
   uint32_t label = 0;
   uint32_t instance = 0;  ///< 1 + the index of its object in Contents::objects.
   bool sensed = true;     ///< False if depth and labels see through it.
+
+  /// Whether it bends and absorbs light, where other glass is a sheet.
+  bool solid_glass() const {
+    return material.glass() && material.thin == 0 && mesh->closed && mesh->bounds.volume() > 0;
+  }
 };
 
 /// An object that has surfaces.

@@ -71,8 +71,9 @@ struct Rgb9e5 {
 
   static Eigen::Array4f Load(uint32_t texel) {
     return Eigen::Array4<uint32_t>(texel & 511, texel >> 9 & 511, texel >> 18 & 511, 0)
-               .cast<float>() *
-           PowerOfTwo(static_cast<int>(texel >> 27) - 24);
+                   .cast<float>() *
+               PowerOfTwo(static_cast<int>(texel >> 27) - 24) +
+           Eigen::Array4f(0, 0, 0, 1);
   }
 
   static uint32_t Store(const Eigen::Array4f& value) {

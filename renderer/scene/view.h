@@ -13,6 +13,8 @@ namespace farlight {
 struct FlowTarget {
   std::map<std::string, Eigen::Isometry3d> poses;  ///< Of the nodes that move, in their parents.
   Eigen::Isometry3d world_from_camera = Eigen::Isometry3d::Identity();
+  /// Of the objects that move inside. Their transforms include the object's scale.
+  std::map<std::string, std::vector<Part>> parts;
 };
 
 /// All that decides a frame besides the snapshot.

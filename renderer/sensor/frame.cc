@@ -15,7 +15,8 @@ std::bitset<kLayerCount> LayersFor(const View& view) {
   layers[kColorLayer] = wants[kColor] && !developed_here;
   layers[kLightLayer] = wants[kRadiance] || (wants[kColor] && developed_here);
   layers[kIrradianceLayer] = wants[kIrradiance];
-  layers[kTriangleLayer] = wants[kNormals] || wants[kAlbedo] || wants[kIrradiance];
+  layers[kTriangleLayer] = wants[kNormals] || wants[kAlbedo] || wants[kIrradiance] ||
+                           (wants[kFlow] && !view.flow.parts.empty());
   const bool points = layers[kTriangleLayer] || wants[kFlow];
   layers[kDepthLayer] = points || wants[kDepth];
   layers[kSurfaceLayer] =

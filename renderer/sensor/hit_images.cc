@@ -9,8 +9,6 @@
 namespace farlight::sensor {
 namespace {
 
-using Eigen::Isometry3d;
-using Eigen::Vector2d;
 using rays::vec2, rays::vec3;
 
 Image LookUp(const HitFrame& frame, uint32_t Surface::*field) {
@@ -58,19 +56,6 @@ Image MapPoints(const HitFrame& frame, const SeenSurfaces& seen, const Value& va
     }
   });
   return image;
-}
-
-// For each node, where the flow's poses put it in the world.
-std::vector<Isometry3d> MovedNodes(const Snapshot& snapshot, const FlowTarget& flow) {
-  std::vector<Isometry3d> moved;
-  for (const auto& [name, parent] : snapshot.contents->links) {
-    const Isometry3d above = parent ? moved[*parent] : Isometry3d::Identity();
-    Isometry3d local = snapshot.nodes[moved.size()].world_from_node;
-    if (parent) local = snapshot.nodes[*parent].world_from_node.inverse() * local;
-    const auto given = flow.poses.find(name);
-    moved.push_back(above * (given == flow.poses.end() ? local : given->second));
-  }
-  return moved;
 }
 
 }  // namespace
@@ -124,42 +109,6 @@ Image MakeAlbedo(const HitFrame& frame) {
                                    point.on_mesh.UvArea(use) / static_cast<float>(triangle_pixels));
     }));
   });
-}
-
-Image MakeFlow(const HitFrame& frame) {
-  const Snapshot& snapshot = frame.snapshot;
-  const View& view = frame.view;
-  const Isometry3d then_from_world = view.flow.world_from_camera.inverse();
-  // From the camera's frame now to its frame then, for a point that is fixed to each node.
-  std::vector<Isometry3d> motions = MovedNodes(snapshot, view.flow);
-  for (size_t i = 0; i < motions.size(); ++i) {
-    motions[i] = then_from_world * motions[i] * snapshot.nodes[i].world_from_node.inverse() *
-                 view.world_from_camera;
-  }
-  const Eigen::Matrix3d sky_turn = (then_from_world * view.world_from_camera).linear();
-
-  const Lens lens(view.camera);
-  const PixelRays pixel_rays(lens);
-  const Extent size = lens.size();
-  Image image;
-  auto* pixels = image.Allocate<vec2>(size, PixelFormat::kRg32f);
-  ParallelFor(size.height, [&](size_t y) {
-    for (int x = 0; x < size.width; ++x) {
-      const size_t i = y * size.width + x;
-      const CameraRay ray = pixel_rays.At(x, static_cast<int>(y));
-      std::optional<Vector2d> then;
-      if (const uint32_t surface = frame.layers[kSurfaceLayer].samples<uint32_t>()[i]) {
-        const double depth = frame.layers[kDepthLayer].samples<float>()[i];
-        then = lens.Project(motions[snapshot.contents->surfaces[surface - 1].node] *
-                            (ray.origin + depth * ray.direction));
-      } else if (!lens.orthographic() && !ray.direction.isZero(0)) {
-        then = lens.Project(sky_turn * ray.direction);
-      }
-      const Vector2d step = then ? lens.Between({x, y}, *then) : Vector2d(NAN, NAN);
-      pixels[i] = vec2(step.x(), step.y());
-    }
-  });
-  return image;
 }
 
 }  // namespace farlight::sensor

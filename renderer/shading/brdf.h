@@ -68,6 +68,12 @@ SHADING_FN float SmithVisibility(float alpha2, float nv, float nl) {
 // How far reflectance has risen from f0 toward f90 (Schlick 1994).
 SHADING_FN float SchlickWeight(float vh) { return Square(Square(1.0f - vh)) * (1.0f - vh); }
 
+// Albedo is linear in f0 and f90, so the two tabulated cases give every other.
+SHADING_FN vec3 SingleAlbedo(vec3 f0, float f90, LobeAlbedo seen) {
+  float of_f90 = (seen.dielectric - kDielectricF0 * seen.mirror) / (1.0f - kDielectricF0);
+  return f0 * (seen.mirror - of_f90) + vec3(f90 * of_f90);
+}
+
 // `seen` is for the cosine nv, which must be positive.
 SHADING_FN Brdf MakeBrdf(SurfaceMaterial material, float nv, LobeAlbedo seen) {
   Brdf brdf;
@@ -76,10 +82,7 @@ SHADING_FN Brdf MakeBrdf(SurfaceMaterial material, float nv, LobeAlbedo seen) {
   brdf.specular = material.specular;
   brdf.f0 = mix(vec3(kDielectricF0 * material.specular), material.base_color, material.metallic);
   brdf.f90 = mix(material.specular, 1.0f, material.metallic);
-
-  // Albedo is linear in f0 and f90, so the two tabulated cases give every other.
-  float of_f90 = (seen.dielectric - kDielectricF0 * seen.mirror) / (1.0f - kDielectricF0);
-  brdf.single = brdf.f0 * (seen.mirror - of_f90) + vec3(brdf.f90 * of_f90);
+  brdf.single = SingleAlbedo(brdf.f0, brdf.f90, seen);
 
   // The cosine-weighted mean of Schlick's weight is 1/21.
   vec3 fresnel = mix(material.base_color, vec3(1.0f), 1.0f / 21.0f);
@@ -92,6 +95,12 @@ SHADING_FN Brdf MakeBrdf(SurfaceMaterial material, float nv, LobeAlbedo seen) {
                  ((1.0f - material.metallic) * (1.0f - material.specular * seen.dielectric));
   brdf.diffuse_norm = 1.0f / (kPi * (1.0f - material.specular * seen.mean_dielectric));
   return brdf;
+}
+
+// Of a facet that is seen at the cosine vh.
+SHADING_FN vec3 Reflectance(Brdf brdf, float vh) {
+  float weight = SchlickWeight(vh);
+  return brdf.f0 * (1.0f - weight) + vec3(brdf.f90 * weight);
 }
 
 // The multiple and diffuse lobes. `lit` is for the cosine nl.
@@ -107,8 +116,7 @@ SHADING_FN vec3 EvalBrdf(Brdf brdf, vec3 n, vec3 v, vec3 l, float nl, LobeAlbedo
   float vh = min(0.5f * sqrt(length2), 1.0f);
   float microfacets = GgxDistribution(brdf.alpha2, Square(dot(n, h)) / length2) *
                       SmithVisibility(brdf.alpha2, brdf.nv, nl);
-  float grazing = SchlickWeight(vh) * microfacets;
-  return brdf.f0 * (microfacets - grazing) + vec3(brdf.f90 * grazing) + EvalWideLobes(brdf, lit);
+  return Reflectance(brdf, vh) * microfacets + EvalWideLobes(brdf, lit);
 }
 
 // Of unpolarised light that meets a smooth face of glass. `eta` is the index of refraction beyond

@@ -10,14 +10,23 @@ SHADING_FN float DistanceFalloff(vec3 attenuation, float d) {
   return 1.0f / max(attenuation.x + d * (attenuation.y + d * attenuation.z), 1e-12f);
 }
 
-// Returns the scale and offset that ConeFalloff takes, for a half angle in radians. The edge fades
-// over 1 % of the angle, evenly about it, so that it does not show steps.
-SHADING_FN vec2 ConeEdge(float half_angle) {
-  float width = max(0.01f * half_angle * sin(half_angle), 1e-6f);
-  return vec2(1.0f / width, 0.5f - cos(half_angle) / width);
+// How a light fades out toward its range, as KHR_lights_punctual has it.
+SHADING_FN float RangeFalloff(float inverse_range, float d) {
+  return max(1.0f - Square(Square(d * inverse_range)), 0.0f);
 }
 
-// 1 inside a spot's cone and 0 outside, at an angle from its axis with this cosine.
-SHADING_FN float ConeFalloff(vec2 edge, float cosine) { return Saturate(cosine * edge.x + edge.y); }
+// Returns the scale and offset that ConeFalloff takes, for half angles in radians. A sharp edge
+// fades over 0.7 % of the angle, and is at half strength on it, so that it does not show steps.
+SHADING_FN vec2 ConeEdge(float inner, float outer) {
+  float sharp = max(0.007f * outer * sin(outer), 1e-6f);
+  float width = max(cos(inner) - cos(outer), sharp);
+  return vec2(1.0f / width, Select(width > sharp, 0.0f, 0.7071f) - cos(outer) / width);
+}
+
+// 1 inside a spot's inner cone and 0 outside its outer one, at an angle from its axis with this
+// cosine. The curve between is that of KHR_lights_punctual.
+SHADING_FN float ConeFalloff(vec2 edge, float cosine) {
+  return Square(Saturate(cosine * edge.x + edge.y));
+}
 
 SHADING_END

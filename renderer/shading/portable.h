@@ -14,7 +14,7 @@
 
 SHADING_BEGIN
 using glm::abs, glm::clamp, glm::cos, glm::dot, glm::max, glm::min, glm::mix, glm::normalize;
-using glm::floor, glm::pow, glm::sin, glm::sqrt;
+using glm::exp, glm::floor, glm::pow, glm::sin, glm::sqrt;
 using glm::vec2, glm::vec3, glm::vec4;
 
 template <typename T>

@@ -42,7 +42,7 @@ struct alignas(64) EmitterOf {
   typename T::Whole surface;  ///< Or kNone.
   typename T::Whole triangle;
   typename T::Real margin;  ///< Shadow rays stop this far short of it.
-  typename T::Real unused;
+  typename T::Real inverse_range;
 };
 
 using Emitter = EmitterOf<One>;

@@ -4,7 +4,6 @@
 
 #include "renderer/core/digest.h"
 #include "renderer/rays/mesh_point.h"
-#include "renderer/shading/lights.h"
 #include "renderer/trace/distribution.h"
 
 namespace farlight::trace {
@@ -126,8 +125,8 @@ Emitter MakeEmitter(const Light& light, const Eigen::Isometry3d& world_from_ligh
     e.color *= kPi * e.radius * e.radius;
   } else {
     e.attenuation = ToVec3(light.attenuation);
-    if (light.kind == LightKind::kSpot && light.cone_rad < std::numbers::pi)
-      e.cone_edge = shading::ConeEdge(static_cast<float>(light.cone_rad));
+    e.cone_edge = ConeEdgeOf(light);
+    e.inverse_range = static_cast<float>(1 / light.range);
   }
   return e;
 }

@@ -27,14 +27,14 @@ int32_t FlagsOf(const Surface& surface, bool mirrored) {
   const bool painted = mesh.has_colors || m.textures[kBaseColor].texture ||
                        m.textures[kMetallicRoughness].texture || m.textures[kNormal].texture;
   int32_t flags = 0;
-  for (const auto& [flag, holds] :
-       {std::pair{kPlain, m.plain()},
-        {kSolid, m.glass() && m.thin == 0 && mesh.closed && mesh.bounds.volume() > 0},
-        {kPainted, painted},
-        {kBumpy, m.textures[kNormal].texture != nullptr},
-        {kUnlit, m.unlit != 0},
-        {kOneSided, m.double_sided == 0},
-        {kMirrored, mirrored}}) {
+  for (const auto& [flag, holds] : {std::pair{kPlain, m.plain()},
+                                    {kSolid, surface.solid_glass()},
+                                    {kLayered, m.layered()},
+                                    {kPainted, painted},
+                                    {kBumpy, m.textures[kNormal].texture != nullptr},
+                                    {kUnlit, m.unlit != 0},
+                                    {kOneSided, m.double_sided == 0},
+                                    {kMirrored, mirrored}}) {
     flags |= holds ? flag : 0;
   }
   return flags;
@@ -57,9 +57,7 @@ SurfaceOf<One> Place(const Surface& surface, const rays::RayScene::Placement& pl
           m.specular,
           m.glass() ? m.transmission : 0,
           m.ior,
-          (flags & kSolid) != 0
-              ? -log(max(ToVec3(m.attenuation_color), 1e-9f)) / m.attenuation_distance
-              : vec3(0),
+          (flags & kSolid) != 0 ? m.layer_factors().absorption : vec3(0),
           kNone};
 }
 

@@ -18,6 +18,7 @@ inline constexpr int32_t kBumpy = 8;    ///< It has a normal map.
 inline constexpr int32_t kUnlit = 16;
 inline constexpr int32_t kOneSided = 32;
 inline constexpr int32_t kMirrored = 64;
+inline constexpr int32_t kLayered = 128;
 
 /// A surface where it stands, as the kernel reads it.
 template <typename T>

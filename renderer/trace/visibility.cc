@@ -33,7 +33,8 @@ vec3 Clearness(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit) {
       paint.color *
       (1 - shading::SheetReflectance(shading::FresnelReflectance(cosine, surface.material.ior)));
   return (stage.Is(hit.surface, kSolid) ? sqrt(max(both, 0.0f)) : both) *
-         (surface.material.transmission * (1 - paint.metallic));
+         (surface.material.transmission * ReadTransmission(surface, hit.triangle, hit.weights) *
+          (1 - paint.metallic));
 }
 
 }  // namespace

@@ -78,7 +78,8 @@ std::map<std::filesystem::path, std::shared_future<void>> AssetStore::Prepare(
 
 std::optional<Assets> AssetStore::Load(const AssetRequests& requests, FileOffer& offer) {
   const auto place_of = [&](const AssetName& name) {
-    return requests.at(name) + " " + Quoted(name.second);
+    const std::string& place = requests.at(name);
+    return place + (place.empty() ? "" : " ") + Quoted(name.second);
   };
   std::map<AssetName, ImportJob> jobs;
   for (const auto& request : requests) {

@@ -31,6 +31,7 @@ Shoot Session::Step(const EditScript& script, const std::vector<ViewRequest>& vi
                     const RecordEntry& entry) {
   const std::scoped_lock lock(mutex_);
   Scene::Edit edit = Stage(scene_, script);
+  edit.SetTime(time);
   std::vector<Shot> shots = PlanShots(edit, views, time);
   Commit(edit, entry);
   time_ = time;

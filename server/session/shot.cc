@@ -1,25 +1,38 @@
 #include "server/session/shot.h"
 
-#include <algorithm>
-
 #include "renderer/core/digest.h"
 #include "renderer/core/error.h"
 #include "renderer/core/limits.h"
-#include "renderer/core/text.h"
 
 namespace farlight {
 namespace {
 
 FlowTarget PlanFlow(Scene::Edit scene, const std::string& name, Node camera,
-                    const ViewRequest& request) {
-  for (const auto& [moved, pose] : request.flow_poses) scene.Move(moved, pose);
-  if (request.flow_poses.contains(name)) camera = scene.Get(name);
-  return {request.flow_poses, scene.WorldFrom(camera)};
+                    const ViewRequest& request, double time) {
+  scene.SetTime(time);
+  std::vector<std::string> names;
+  for (const auto& [moved, pose] : request.flow_poses) {
+    scene.Move(moved, pose);
+    names.push_back(moved);
+  }
+  if (request.flow_poses.contains(name)) camera = scene.GetCamera(name);
+  FlowTarget flow{request.flow_poses, scene.WorldFrom(camera)};
+  for (const std::string& moving : scene.ObjectsThatMoveInside(names)) {
+    const auto object = std::get<Object>(scene.Get(moving).thing);
+    const Stance stance(*object.model, object.posing, time);
+    for (Part& part : flow.parts[moving] = stance.Parts())
+      part.model_from_mesh.prescale(object.scale);
+    for (uint32_t i = 0; i < object.model->rig.nodes.size(); ++i) {
+      const std::string path = moving + "/" + object.model->rig.nodes[i].name;
+      if (!scene.Has(path)) flow.poses[path] = stance.MountOf(i, object.scale);
+    }
+  }
+  return flow;
 }
 
 Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest& request,
           double time) {
-  Node node = scene.Get(camera);
+  Node node = scene.GetCamera(camera);
   Shot shot{camera, {.settings = scene.settings()}, request.encodings};
   if (request.adjust) request.adjust(node, shot.view.settings);
   shot.view.camera = std::get<Camera>(node.thing);
@@ -28,7 +41,9 @@ Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest
   if (shot.view.outputs[kIrradiance] && shot.view.settings.engine != EngineKind::kPath)
     Reject("the irradiance output needs the setting engine: path");
   if (shot.view.outputs[kFlow])
-    shot.view.flow = At("flow_poses", [&] { return PlanFlow(scene, camera, node, request); });
+    shot.view.flow = At("flow_poses", [&] {
+      return PlanFlow(scene, camera, node, request, request.flow_time.value_or(time));
+    });
   shot.view.noise_key =
       HashBytes(camera.data(), camera.size(), Hash(shot.view.settings.seed, time + 0.0));
   return shot;
@@ -39,7 +54,6 @@ Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest
 std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequest>& requests,
                             double time) {
   const std::vector<std::string> cameras = scene.CameraNames();
-  if (cameras.empty()) Reject("the scene has no camera");
   std::vector<Shot> shots;
   uint64_t pixels = 0;
   const auto add = [&](const std::string& camera, const ViewRequest& request) {
@@ -52,12 +66,10 @@ std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequ
   };
   for (const ViewRequest& request : requests) {
     if (request.camera.empty()) {
+      if (cameras.empty()) Reject("the scene has no camera");
       for (const std::string& camera : cameras) add(camera, request);
-    } else if (std::binary_search(cameras.begin(), cameras.end(), request.camera)) {
-      add(request.camera, request);
     } else {
-      Reject("the scene has no camera named {}{}", Quoted(request.camera),
-             Suggestion(request.camera, cameras));
+      add(request.camera, request);
     }
   }
   return shots;

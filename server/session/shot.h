@@ -18,6 +18,7 @@ struct ViewRequest {
   /// Changes for this view alone. They may throw Error.
   std::function<void(Node& camera, Settings& settings)> adjust;
   std::map<std::string, Eigen::Isometry3d> flow_poses;
+  std::optional<double> flow_time;
 };
 
 /// One frame to draw and encode.

@@ -7,7 +7,7 @@
 
 namespace farlight::wire {
 
-std::array<std::optional<std::string>, kTextureSlots> TexturePaths(const v1::Material& material) {
+std::array<std::optional<std::string>, kCoreSlots> TexturePaths(const v1::Material& material) {
   const auto path = [](bool given, const std::string& text) {
     return given ? std::optional(text) : std::nullopt;
   };
@@ -36,7 +36,7 @@ void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::
     if (object.has_model())
       add(AssetKind::kModel, object.model(), fmt::format("objects[{}].model", i));
     const auto paths = TexturePaths(object.material());
-    for (int slot = 0; slot < kTextureSlots; ++slot) {
+    for (int slot = 0; slot < kCoreSlots; ++slot) {
       const std::string path = paths[slot].value_or("");
       if (path.empty()) continue;
       add(KindOfTexture(slot), path,

@@ -11,7 +11,7 @@
 namespace farlight::wire {
 
 /// The path that a material gives for each TextureSlot, if it gives one.
-std::array<std::optional<std::string>, kTextureSlots> TexturePaths(const v1::Material& material);
+std::array<std::optional<std::string>, kCoreSlots> TexturePaths(const v1::Material& material);
 
 AssetKind KindOfTexture(int slot);
 

@@ -1,16 +1,20 @@
 #include "server/wire/edit.h"
 
+#include "renderer/core/json.h"
 #include "renderer/core/text.h"
 #include "server/wire/camera.h"
 #include "server/wire/fields.h"
 #include "server/wire/geometry.h"
 #include "server/wire/json_reader.h"
+#include "server/wire/model_summary.h"
 #include "server/wire/pose.h"
 #include "server/wire/recorder.h"
 #include "server/wire/things.h"
 
 namespace farlight::wire {
 namespace {
+
+constexpr size_t kReportedNameBytes = 256 << 10;
 
 enum class Mode { kAdd, kChange };
 
@@ -54,8 +58,8 @@ void ApplyScene(const v1::Scene& scene, Mode mode, const SceneAssets& assets, Sc
   if (scene.has_environment()) {
     const v1::Environment& message = scene.environment();
     const std::optional<Environment> old = mode == Mode::kAdd ? std::nullopt : edit.environment();
-    if (!old && !message.has_map() && message.color().empty())
-      Reject("environment: it needs 'map' or 'color'");
+    if (!old && !message.has_map() && !message.studio() && message.color().empty())
+      Reject("environment: it needs 'map', 'color' or 'studio'");
     Environment environment = old.value_or(Environment());
     Within("environment", [&] { Apply(message, assets, environment); });
     edit.SetEnvironment(environment);
@@ -103,15 +107,23 @@ LoadedEdit Needing(const FileOffer& offer) {
   return {.needs = std::move(needs)};
 }
 
-std::vector<std::string> WarningsOf(const Assets& assets) {
-  std::vector<std::string> warnings;
+std::vector<v1::ModelReport> ReportsOn(const Assets& assets) {
+  std::vector<v1::ModelReport> reports;
+  size_t names = 0;
   for (const auto& [name, asset] : assets) {
     if (name.first != AssetKind::kModel) continue;
-    for (const std::string& warning : std::get<std::shared_ptr<const Model>>(asset)->warnings) {
-      warnings.push_back(Quoted(name.second) + ": " + warning);
+    v1::ModelReport& report =
+        reports.emplace_back(ReportOn(name.second, *std::get<std::shared_ptr<const Model>>(asset)));
+    // The response must fit in one message.
+    for (auto* list : {report.mutable_animations(), report.mutable_variants(),
+                       report.mutable_cameras(), report.mutable_lights(), report.mutable_nodes()}) {
+      int kept = 0;
+      while (kept < list->size() && (names += (*list)[kept].size() + 3) < kReportedNameBytes)
+        ++kept;
+      list->DeleteSubrange(kept, list->size() - kept);
     }
   }
-  return warnings;
+  return reports;
 }
 
 template <typename Message>
@@ -142,14 +154,28 @@ std::optional<SceneAssets> LoadFiles(
   return loaded;
 }
 
-std::shared_ptr<const v1::Scene> ReadScene(const v1::SceneSource& source, FileOffer& offer,
-                                           const BlobStore& blobs) {
-  if (!source.has_path())
-    return source.has_json() ? Parsed<v1::Scene>(source.json()) : Borrowed(source.scene());
-  if (IsModelFile(source.path()))
-    Reject("it is a model; name it as an object's 'model' in a scene file");
-  const std::optional<std::string> digest = offer.Find(source.path());
-  return digest ? Parsed<v1::Scene>(MappedFile(blobs.PathOf(*digest)).bytes()) : nullptr;
+// Null if the offer lacks files.
+std::shared_ptr<const v1::Scene> SceneOfModel(const std::string& path, FileOffer& offer,
+                                              AssetStore& store) {
+  const AssetName name{AssetKind::kModel, path};
+  const std::optional<Assets> assets = store.Load({{name, ""}}, offer);
+  if (!assets) return nullptr;
+  return std::make_shared<v1::Scene>(SceneAround(
+      path.substr(path.rfind('/') + 1), *std::get<std::shared_ptr<const Model>>(assets->at(name))));
+}
+
+// Returns `work()`. An Error gets the title and, if the place that it names is in `file`, its line.
+template <typename Work>
+decltype(auto) InFile(const std::string& title, const MappedFile* file, const Work& work) {
+  return At(title, [&]() -> decltype(auto) {
+    try {
+      return work();
+    } catch (const Error& error) {
+      const size_t line = file != nullptr ? LineOfPlace(file->bytes(), error.what()) : 0;
+      if (line == 0) throw;
+      Fail(error.code(), "line {}: {}", line, error.what());
+    }
+  });
 }
 
 // The edit is recorded if there is a `line` to hold it.
@@ -164,7 +190,7 @@ LoadedEdit LoadEditOf(const Request& request, AssetStore& store,
   if (!files) return Needing(offer);
   return {std::nullopt,
           [message, files = *files](Scene::Edit& edit) { ApplyEdit(*message, files, edit); },
-          WarningsOf(files->assets),
+          ReportsOn(files->assets),
           line ? RecordStep(*line, *message, {store.blobs(), offer, *files}) : RecordEntry()};
 }
 
@@ -173,18 +199,28 @@ LoadedEdit LoadEditOf(const Request& request, AssetStore& store,
 LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store, bool record) {
   FileOffer offer = ReadOffer(source.files(), store);
   const std::string title = source.has_path() ? Printable(source.path(), 300) : "the scene";
-  return At(title, [&]() -> LoadedEdit {
-    const std::shared_ptr<const v1::Scene> scene = ReadScene(source, offer, store.blobs());
+  std::shared_ptr<const v1::Scene> scene;
+  std::shared_ptr<const MappedFile> file;
+  if (IsModelFile(source.path())) {
+    scene = SceneOfModel(source.path(), offer, store);
+  } else if (!source.has_path()) {
+    scene = source.has_json() ? At(title, [&] { return Parsed<v1::Scene>(source.json()); })
+                              : Borrowed(source.scene());
+  } else if (const auto digest = At(title, [&] { return offer.Find(source.path()); })) {
+    file = std::make_shared<MappedFile>(store.blobs().PathOf(*digest));
+  }
+  return InFile(title, file.get(), [&]() -> LoadedEdit {
+    if (file) scene = Parsed<v1::Scene>(file->bytes());
     const auto files =
         scene ? LoadFiles({{scene.get(), ""}}, source.path(), offer, store) : std::nullopt;
     if (!files) return Needing(offer);
-    const auto script = [scene, title, files = *files](Scene::Edit& edit) {
-      At(title, [&] {
+    const auto script = [scene, title, file, files = *files](Scene::Edit& edit) {
+      InFile(title, file.get(), [&] {
         ApplyScene(*scene, Mode::kAdd, files, edit);
         edit.Validate();
       });
     };
-    return {std::nullopt, script, WarningsOf(files->assets),
+    return {std::nullopt, script, ReportsOn(files->assets),
             record ? RecordScene(*scene, {store.blobs(), offer, *files}) : RecordEntry()};
   });
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "farlight/v1/service.pb.h"
+#include "renderer/core/text.h"
 #include "server/assets/asset_store.h"
 #include "server/session/session.h"
 
@@ -16,7 +17,7 @@ struct LoadedEdit {
   /// If there are any, the rest is empty and the request must have no effect.
   std::optional<v1::FileNeeds> needs;
   EditScript script;  ///< It may point into the request.
-  std::vector<std::string> warnings;
+  std::vector<v1::ModelReport> models;
   RecordEntry entry;  ///< Empty unless `record`.
 };
 
@@ -24,10 +25,14 @@ LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store, bool reco
 LoadedEdit LoadEdit(const v1::UpdateRequest& request, AssetStore& store, bool record);
 LoadedEdit LoadEdit(const v1::StepRequest& request, AssetStore& store, bool record);
 
-/// Copies the needs and warnings into a response. Returns whether the script can be run.
+/// Copies the needs, reports and warnings into a response. Returns whether the script can be run.
 template <typename Response>
 bool Report(const LoadedEdit& edit, Response& response) {
-  response.mutable_warnings()->Add(edit.warnings.begin(), edit.warnings.end());
+  for (const v1::ModelReport& model : edit.models) {
+    for (const std::string& warning : model.warnings())
+      response.add_warnings(Quoted(model.path()) + ": " + warning);
+    *response.add_models() = model;
+  }
   if (edit.needs) *response.mutable_needs() = *edit.needs;
   return !edit.needs;
 }

@@ -138,6 +138,7 @@ void ReadMessage(const Json& value, Message& message, const Place& place) {
   place.Expect(value.is_object(), "an object", value);
   const google::protobuf::Descriptor& type = *message.GetDescriptor();
   for (const auto& [key, member] : value.items()) {
+    if (key == "$schema" && place.outer == nullptr) continue;  // For editors.
     const FieldDescriptor* field = type.FindFieldByName(key);
     if (field == nullptr) {
       std::vector<std::string> known(type.field_count());

@@ -46,7 +46,7 @@ void Relocate(v1::Scene& scene, const OfferedFiles& files, RecordEntry& entry) {
         &v1::Material::mutable_base_color_texture,
         &v1::Material::mutable_metallic_roughness_texture, &v1::Material::mutable_normal_texture,
         &v1::Material::mutable_occlusion_texture, &v1::Material::mutable_emissive_texture};
-    for (int slot = 0; slot < kTextureSlots; ++slot) {
+    for (int slot = 0; slot < kCoreSlots; ++slot) {
       if (paths[slot]) keep(KindOfTexture(slot), *(object.mutable_material()->*kFields[slot])());
     }
   }

@@ -1,5 +1,7 @@
 #include "server/wire/things.h"
 
+#include "renderer/core/text.h"
+#include "renderer/import/studio.h"
 #include "renderer/trace/denoiser.h"
 #include "server/wire/fields.h"
 #include "server/wire/geometry.h"
@@ -49,12 +51,32 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
         Choice<AlphaMode>("alpha_mode", m.alpha_mode(), v1::Material::AlphaMode_ARRAYSIZE);
   }
   const auto paths = TexturePaths(m);
-  for (int slot = 0; slot < kTextureSlots; ++slot) {
+  for (int slot = 0; slot < kCoreSlots; ++slot) {
     if (const std::optional<std::string>& path = paths[slot]) {
       material.textures[slot] =
           path->empty() ? nullptr : assets.Get<Texture>(KindOfTexture(slot), *path);
     }
   }
+}
+
+// `name` must be empty, or that of one of `things`.
+template <typename Things>
+void CheckName(std::string_view field, const std::string& name, const Things& things) {
+  std::vector<std::string> known;
+  for (const auto& thing : things) known.push_back(thing.name);
+  if (!name.empty() && std::ranges::find(known, name) == known.end())
+    Reject("{0}: the model has no {0} named {1}{2}", field, Quoted(name), Suggestion(name, known));
+}
+
+void ApplyPosing(const v1::Object& message, Object& object) {
+  Posing& posing = object.posing;
+  if (message.has_animation()) posing.animation = message.animation();
+  if (message.has_loop()) posing.loop = message.loop();
+  if (message.has_variant()) posing.variant = message.variant();
+  static const Model kNothing;
+  const Model& model = object.model ? *object.model : kNothing;
+  CheckName("animation", posing.animation.value_or(""), model.rig.animations);
+  CheckName("variant", posing.variant, model.variants);
 }
 
 void SetRectangle(LightKind kind, const Eigen::Vector2d& size, Light& light) {
@@ -80,6 +102,11 @@ void ApplyKind(const v1::Light& message, Light& light) {
     light.kind = LightKind::kSpot;
     light.cone_rad = Radians(Number("spot.cone_deg", message.spot().cone_deg(),
                                     {1e-3, 180, "a half angle above 0 and up to 180"}));
+    light.inner_cone_rad =
+        message.spot().has_inner_cone_deg()
+            ? Radians(Number("spot.inner_cone_deg", message.spot().inner_cone_deg(),
+                             {0, message.spot().cone_deg(), "an angle from 0 to cone_deg"}))
+            : light.cone_rad;
     light.radius = Number("spot.radius", message.spot().radius(), kNotNegative);
   }
   if (message.has_sphere()) {
@@ -143,6 +170,7 @@ void ApplyPose(const v1::Pose& pose, Node& node) {
 }
 
 void Apply(const v1::Object& message, const SceneAssets& assets, Object& object) {
+  if (message.geometry_case() != v1::Object::GEOMETRY_NOT_SET) object.posing = {};
   if (message.has_model()) {
     object.model = assets.Get<Model>(AssetKind::kModel, message.model());
   } else if (message.geometry_case() != v1::Object::GEOMETRY_NOT_SET) {
@@ -156,6 +184,8 @@ void Apply(const v1::Object& message, const SceneAssets& assets, Object& object)
   if (message.has_label()) object.label = message.label();
   if (message.has_visible()) object.visible = message.visible();
   if (message.has_see_through()) object.see_through = message.see_through();
+  if (message.has_own_lights()) object.own_lights = message.own_lights();
+  ApplyPosing(message, object);
   Within("material", [&] { Apply(message.material(), assets, object.material); });
 }
 
@@ -169,13 +199,18 @@ void Apply(const v1::Light& message, Light& light) {
     if (light.attenuation.isZero(0))
       Reject("attenuation: its numbers cannot all be zero; [1, 0, 0] is no falloff");
   }
+  if (message.has_range()) light.range = Number("range", message.range(), kPositive);
   if (message.has_cast_shadows()) light.cast_shadows = message.cast_shadows();
 }
 
 void Apply(const v1::Environment& message, const SceneAssets& assets, Environment& environment) {
   if (message.has_map() && !message.color().empty()) Reject("color: give it or 'map', not both");
-  if (message.has_map()) {
-    environment.map = assets.Get<EnvironmentMap>(AssetKind::kEnvironment, message.map());
+  if (message.studio() && (message.has_map() || !message.color().empty()))
+    Reject("studio: give it with neither 'map' nor 'color'");
+  if (message.has_map() || message.studio()) {
+    environment.map = message.studio()
+                          ? StudioEnvironment()
+                          : assets.Get<EnvironmentMap>(AssetKind::kEnvironment, message.map());
     environment.color.setOnes();
   } else if (!message.color().empty()) {
     environment.map = nullptr;

@@ -19,7 +19,9 @@ void ApplyPose(const v1::Pose& pose, Node& node);
 template <typename Message>
 void ApplyPlacement(const Message& message, Node& node) {
   if (message.has_pose()) ApplyPose(message.pose(), node);
-  if (message.has_parent()) node.parent = message.parent();
+  if (!message.has_parent()) return;
+  node.parent = message.parent();
+  node.mount.clear();
 }
 
 }  // namespace farlight::wire

@@ -40,6 +40,8 @@ ViewRequest ReadView(const v1::View& view, const std::string& place) {
   ViewRequest request{view.camera(), Within(place, [&] { return ReadEncodings(view); })};
   const NamedPoses flow = Within(place, [&] { return ReadPoses(view.flow_poses(), "flow_poses"); });
   request.flow_poses.insert(flow.begin(), flow.end());
+  if (view.has_flow_time())
+    request.flow_time = Number(place + ".flow_time", view.flow_time(), kFinite);
   if (view.camera_change().has_calibration())
     Reject("{}.camera_change.calibration: a view names no files; give 'calibration_text'", place);
   if (!view.has_camera_change() && !view.has_settings_change()) return request;

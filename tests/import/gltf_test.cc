@@ -165,9 +165,9 @@ TEST(Gltf, AnEditedTextureIsNeverStale) {
 
 TEST(Gltf, AnOptionalExtensionThatIsNotDrawnIsAWarning) {
   Gltf gltf;
-  gltf.json["extensionsUsed"] = {"KHR_materials_sheen"};
+  gltf.json["extensionsUsed"] = {"KHR_materials_dispersion"};
   EXPECT_THAT(TheClient().Open(SceneOf(Viewing(gltf.Save("sheen.glb")))).opened().warnings(),
-              ElementsAre("'sheen.glb': the extension 'KHR_materials_sheen' is ignored"));
+              ElementsAre("'sheen.glb': the extension 'KHR_materials_dispersion' is ignored"));
 }
 
 TEST(Gltf, AFaultIsRefusedWithItsPlace) {
@@ -186,10 +186,10 @@ TEST(Gltf, AFaultIsRefusedWithItsPlace) {
       {"/images/0/uri", "absent.png", "images[0] 'absent.png': cannot read it: No such file"},
       {"/images/0/uri", "secret.txt", "images[0] 'secret.txt': cannot read it: only models"},
       {"/images/0/uri", "faulty.gltf.bin",
-       "it is not a PNG, JPEG, WebP, TGA or Radiance HDR image"},
+       "it is not a PNG, JPEG, WebP, TGA, Radiance HDR or EXR image"},
       {"/extensionsRequired",
-       {"KHR_materials_sheen"},
-       "requires the extension 'KHR_materials_sheen'"},
+       {"KHR_materials_dispersion"},
+       "requires the extension 'KHR_materials_dispersion'"},
       {"/asset/version", "1.0", "only glTF 2 is read"}};
   WriteFile("secret.txt", "not for the server");
   for (const auto& [pointer, value, message] : faults) {

@@ -92,7 +92,7 @@ def test_a_terminal_gets_a_progress_bar():
             "wall.json",
             '{"camera": []}',
             [],
-            "wall.json: unknown key 'camera'; did you mean 'cameras'?",
+            "wall.json: line 1: unknown key 'camera'; did you mean 'cameras'?",
         ),
         (
             "wall.json",
@@ -104,7 +104,7 @@ def test_a_terminal_gets_a_progress_bar():
             "wall.json",
             '{"cameras": [{"name": "c", "height": 0}]}',
             [],
-            "wall.json: cameras[0].height",
+            "wall.json: line 1: cameras[0].height",
         ),
         ("s", '{}\n\n{"poses": {"wall": {"position": [NaN]}}}', ["--steps=s"], "s: line 3, column"),
         ("s", '{}\n{"pose": {}}', ["--steps=s"], "s: line 2: unknown key 'pose'"),

@@ -108,7 +108,8 @@ TEST(Edit, AFaultNamesItsPlaceAndChangesNothing) {
       {"'change': {'cameras': [{'name': 'main', 'near': 2000}]}", "must be less than far"},
       {"'change': {'settings': {'tone_map': 'filmik'}}",
        "settings.tone_map: unknown value 'filmik'; did you mean 'filmic'?"},
-      {"'change': {'environment': {'intensity': 2}}", "environment: it needs 'map' or 'color'"}};
+      {"'change': {'environment': {'intensity': 2}}",
+       "environment: it needs 'map', 'color' or 'studio'"}};
   client::Session session = TheClient().Open(SceneOf(kScene));
   const v1::Rendering before = session.Step(StepOf());
   for (const auto& [fault, message] : faults) {

@@ -36,8 +36,9 @@ std::vector<Moment> RandomHistory(unsigned seed, int steps) {
          "", anywhere(4)});
   }
   edit.Add("6", {Light{LightKind::kDirectional}, "", anywhere(0)});
-  edit.Add("7", {Light{LightKind::kSpot, 0.7, 9}, "", anywhere(0)});
-  edit.Add("8", {Light{LightKind::kPoint, 0, 9}, "", anywhere(2)});
+  edit.Add("7",
+           {Light{.kind = LightKind::kSpot, .cone_rad = 0.7, .intensity = 9}, "", anywhere(0)});
+  edit.Add("8", {Light{.kind = LightKind::kPoint, .intensity = 9}, "", anywhere(2)});
   edit.Commit();
 
   std::vector<Moment> history;

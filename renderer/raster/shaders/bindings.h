@@ -5,26 +5,45 @@
 #define BLOCK_GEOMETRY 0
 #define BLOCK_LIGHTING 1
 #define BLOCK_RESOLVE 2
-#define BLOCK_COUNT 3
+#define BLOCK_MATERIAL 3
+#define BLOCK_COUNT 4
 
-// Texture units. The first five follow TextureSlot.
+// Texture units. The first are those of TextureSlot.
 #define UNIT_BASE_COLOR 0
 #define UNIT_METALLIC_ROUGHNESS 1
 #define UNIT_NORMAL 2
 #define UNIT_OCCLUSION 3
 #define UNIT_EMISSIVE 4
-#define UNIT_GBUFFER 5
-#define UNIT_EMISSION 6
-#define UNIT_ALBEDO_TABLE 7
-#define UNIT_PREFILTERED 8
-#define UNIT_SKY 9
-#define UNIT_LAMP_SHADOWS 10
-#define UNIT_CASCADES 11
-#define UNIT_RADIANCE 12
-#define UNIT_BLEND_LAYERS 13
-#define UNIT_BLEND_SUM 14
-#define UNIT_BLEND_CLEAR 15
-#define UNIT_WARP 16
+#define UNIT_SPECULAR 5
+#define UNIT_SPECULAR_COLOR 6
+#define UNIT_TRANSMISSION 7
+#define UNIT_COAT 8
+#define UNIT_COAT_ROUGHNESS 9
+#define UNIT_COAT_NORMAL 10
+#define UNIT_SHEEN_COLOR 11
+#define UNIT_SHEEN_ROUGHNESS 12
+#define UNIT_ANISOTROPY 13
+#define UNIT_IRIDESCENCE 14
+#define UNIT_FILM_THICKNESS 15
+#define MATERIAL_UNITS 16
+#define UNIT_GBUFFER 16
+#define UNIT_EMISSION 17
+#define UNIT_ALBEDO_TABLE 18
+#define UNIT_PREFILTERED 19
+#define UNIT_SKY 20
+#define UNIT_LAMP_SHADOWS 21
+#define UNIT_CASCADES 22
+#define UNIT_RADIANCE 23
+#define UNIT_BLEND_LAYERS 24
+#define UNIT_BLEND_SUM 25
+#define UNIT_BLEND_CLEAR 26
+#define UNIT_WARP 27
+#define UNIT_BEHIND 28
+#define UNIT_EXITS 29
+
+#define LIGHT_DIRECTIONAL 0
+#define LIGHT_POINT 1
+#define LIGHT_FLAT 2
 
 // How a light's shadow is stored.
 #define SHADOW_NONE 0

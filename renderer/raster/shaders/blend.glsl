@@ -1,5 +1,6 @@
 // A listed layer is one word, 24 bits of depth over 8 of opacity, so that nearer is greater.
 #include "renderer/raster/shaders/material.glsl"
+#include "renderer/shading/color.h"
 
 uint PackLayer(float depth, float opacity) {
   return floatBitsToUint(depth) << 2 & ~255u | uint(int(opacity * 255 + 0.5));
@@ -12,14 +13,19 @@ float OpacityOf(uint layer) { return float(int(layer & 255u)) / 255; }
 // How much of the fragment is there, given its base colour's alpha.
 float Presence(float alpha) { return Absent(alpha) ? 0 : TRANSLUCENT != 0 ? alpha : 1; }
 
-// How much of what lies behind it hides.
-float Hiding(float presence) {
+// About how much of what lies behind it hides.
+float Hiding(vec4 color) {
+  float through = 0;
 #if GLASS
   float metallic = v_finish.x;
 #if METALLIC_ROUGHNESS_UV >= 0
-  metallic *= READ(metallic_roughness_texture, METALLIC_ROUGHNESS_UV).b;
+  metallic *= READ(METALLIC_ROUGHNESS).b;
 #endif
-  presence *= 1 - v_glass.y * (1 - metallic);
+  through = Luminance(color.rgb) * factors.transmission * (1 - metallic) *
+            (1 - SheetReflectance(min(factors.f0.g, 1)));
+#if TRANSMISSION_UV >= 0
+  through *= READ(TRANSMISSION).r;
 #endif
-  return presence;
+#endif
+  return Presence(color.a) * (1 - through);
 }

@@ -8,7 +8,7 @@ layout(binding = 0, r32ui) coherent uniform uimage2DArray layers;
 layout(location = 0) out uvec4 mark;  // Joined to the G-buffer by OR.
 
 void main() {
-  float opacity = Hiding(Presence(BaseColor().a));
+  float opacity = Hiding(BaseColor());
   uint carried = opacity == 0 ? 0u : PackLayer(gl_FragCoord.z, opacity);
   mark = uvec4(0, 0, 0, carried == 0u ? 0u : kBlendedTag);
   int slot = 0;

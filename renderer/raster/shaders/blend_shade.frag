@@ -1,10 +1,10 @@
 #include "renderer/raster/shaders/blend.glsl"
-#include "renderer/raster/shaders/lighting.glsl"
+#include "renderer/raster/shaders/forward.glsl"
 
 layout(early_fragment_tests) in;
 layout(binding = UNIT_BLEND_LAYERS) uniform usampler2DArray layers;
-layout(location = 0) out vec4 sum;     // Added up: weighted radiance, and the weight.
-layout(location = 1) out float clear;  // Multiplied up.
+layout(location = 0) out vec4 sum;    // Added up: weighted radiance, and the weight.
+layout(location = 1) out vec4 clear;  // Multiplied up: what passes, and its luminance.
 
 // The share of this fragment's light that the layers in front let through.
 float Transmittance(uint own) {
@@ -21,17 +21,11 @@ float Transmittance(uint own) {
 
 void main() {
   vec4 color = BaseColor();
-  Fragment fragment = ReadMaterial(color.rgb);
-  vec3 radiance = FIRST_GROUP != 0 ? fragment.emission : vec3(0);
-#if GLASS
-  fragment.material.base_color *= 1 - v_glass.x * (1 - fragment.material.metallic);
-#endif
-#if !UNLIT
-  radiance += Reflected(RayThrough(gl_FragCoord.xy), 1 / InverseDepth(), fragment.normal,
-                        fragment.material, fragment.occlusion);
-#endif
+  vec3 through;
+  vec3 radiance = ShadeFragment(color.rgb, through);
   float presence = Presence(color.a);
-  float opacity = Hiding(presence);
-  sum = vec4(radiance * presence, opacity) * Transmittance(PackLayer(gl_FragCoord.z, 0));
-  clear = 1 - opacity;
+  // Further groups of lights only add light.
+  clear = FIRST_GROUP != 0 ? mix(vec4(1), vec4(through, min(Luminance(through), 0.9999)), presence)
+                           : vec4(1);
+  sum = vec4(radiance * presence, 1 - clear.a) * Transmittance(PackLayer(gl_FragCoord.z, 0));
 }

@@ -1,4 +1,5 @@
 // The radiance of one pixel of the G-buffer, with coverage in alpha.
+#define LAYERED 0
 #include "renderer/raster/shaders/gbuffer.glsl"
 #include "renderer/raster/shaders/lighting.glsl"
 
@@ -7,8 +8,9 @@ layout(binding = UNIT_EMISSION) uniform sampler2DRect emission;
 
 // `texel` must hold a surface.
 vec4 SurfaceRadiance(ivec2 pixel, uvec4 texel) {
-  vec3 light = Reflected(RayThrough(vec2(pixel) + 0.5), 1 / UnpackInverseDepth(texel),
-                         UnpackNormal(texel), UnpackMaterial(texel), UnpackOcclusion(texel));
+  vec3 light = Reflected(PointAt(RayThrough(vec2(pixel) + 0.5), 1 / UnpackInverseDepth(texel),
+                                 UnpackNormal(texel), UnpackMaterial(texel)),
+                         UnpackOcclusion(texel));
 #if EMISSION && FIRST_GROUP
   light += texelFetch(emission, pixel).rgb;
 #endif

@@ -14,11 +14,11 @@ struct Surroundings {
 // Each w is named on its line. A directional light has no position or attenuation; in place of the
 // latter it has 1 / the z that its first cascade serves up to, and a cascade's texels a side.
 struct Light {
-  vec4 position;  // Scale of the cone's edge.
-  vec4 axis_x;    // Texels a metre in the first shadow map; for a lamp, at z = 1.
-  vec4 axis_z;    // Offset of the cone's edge.
-  vec4 color;     // Layer of the first shadow map.
-  vec3 attenuation;
+  vec4 position;     // Scale of the cone's edge.
+  vec4 axis_x;       // Texels a metre in the first shadow map; for a lamp, at z = 1.
+  vec4 axis_z;       // Offset of the cone's edge.
+  vec4 color;        // Layer of the first shadow map.
+  vec4 attenuation;  // 1 / the range.
 };
 
 layout(std140, binding = BLOCK_LIGHTING) uniform Lighting {
@@ -46,6 +46,14 @@ flat VARYING_BLOCK Light v_lights[kPassedLights];
 vec3 RayThrough(vec2 point) { return vec3(point * SURROUNDINGS.ray.xy + SURROUNDINGS.ray.zw, 1); }
 
 #define DirectionOf(ray) (ORTHOGRAPHIC != 0 ? vec3(0, 0, 1) : ray)
+
+vec3 PositionAt(vec3 ray, float z) { return ORTHOGRAPHIC != 0 ? vec3(ray.xy, z) : ray * z; }
+
+// The inverse of both. What lies behind the camera goes far outside the image.
+vec2 PixelOf(vec3 p) {
+  return ((ORTHOGRAPHIC != 0 ? p.xy : p.xy / max(p.z, 1e-6)) - SURROUNDINGS.ray.zw) /
+         SURROUNDINGS.ray.xy;
+}
 
 vec3 EnvironmentFromView(vec3 v) {
   return vec3(dot(SURROUNDINGS.row_x.xyz, v), dot(SURROUNDINGS.row_y.xyz, v),

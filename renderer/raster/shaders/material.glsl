@@ -2,16 +2,30 @@
 #define VARYING in
 #include "renderer/raster/shaders/varyings.glsl"
 #include "renderer/shading/brdf.h"
+#include "renderer/shading/layer_factors.h"
 
-layout(binding = UNIT_BASE_COLOR) uniform sampler2D base_color_texture;
-layout(binding = UNIT_METALLIC_ROUGHNESS) uniform sampler2D metallic_roughness_texture;
-layout(binding = UNIT_NORMAL) uniform sampler2D normal_texture;
-layout(binding = UNIT_OCCLUSION) uniform sampler2D occlusion_texture;
-layout(binding = UNIT_EMISSIVE) uniform sampler2D emissive_texture;
+layout(binding = UNIT_BASE_COLOR) uniform sampler2D BASE_COLOR_MAP;
+layout(binding = UNIT_METALLIC_ROUGHNESS) uniform sampler2D METALLIC_ROUGHNESS_MAP;
+layout(binding = UNIT_NORMAL) uniform sampler2D NORMAL_MAP;
+layout(binding = UNIT_OCCLUSION) uniform sampler2D OCCLUSION_MAP;
+layout(binding = UNIT_EMISSIVE) uniform sampler2D EMISSIVE_MAP;
+layout(binding = UNIT_TRANSMISSION) uniform sampler2D TRANSMISSION_MAP;
 
-#ifndef READ
-#define READ(image, set) texture(image, set == 0 ? v_uv0 : v_uv1)
+// Set only for LAYERED and MAPPED materials.
+layout(std140, binding = BLOCK_MATERIAL) uniform Material {
+  LayerFactors factors;
+  mat2x3 uv_transforms[MATERIAL_UNITS];
+};
+
+vec2 Coordinates(int unit, int set) {
+  vec2 uv = set == 0 ? v_uv0 : v_uv1;
+  return MAPPED != 0 ? vec3(uv, 1) * uv_transforms[unit] : uv;
+}
+
+#ifndef SAMPLE
+#define SAMPLE texture
 #endif
+#define READ(NAME) SAMPLE(NAME##_MAP, Coordinates(UNIT_##NAME, NAME##_UV))
 
 struct Fragment {
   SurfaceMaterial material;
@@ -39,7 +53,7 @@ vec4 BaseColor() {
   color *= v_color;
 #endif
 #if BASE_COLOR_UV >= 0
-  color *= READ(base_color_texture, BASE_COLOR_UV);
+  color *= READ(BASE_COLOR);
 #endif
   return color;
 }
@@ -72,26 +86,26 @@ Fragment ReadMaterial(vec3 base_color) {
   vec3 bump = vec3(0, 0, 1);
   vec2 finish = v_finish.xy;
 #if PAIRED
-  vec4 pair = READ(normal_texture, NORMAL_UV);
+  vec4 pair = READ(NORMAL);
   bump.xy = pair.xy * 2 - 1;
   bump.z = sqrt(max(1 - dot(bump.xy, bump.xy), 0));
   finish *= pair.wz;
 #else
 #if NORMAL_UV >= 0
-  bump = READ(normal_texture, NORMAL_UV).xyz * 2 - 1;
+  bump = READ(NORMAL).xyz * 2 - 1;
 #endif
 #if METALLIC_ROUGHNESS_UV >= 0
-  finish *= READ(metallic_roughness_texture, METALLIC_ROUGHNESS_UV).bg;
+  finish *= READ(METALLIC_ROUGHNESS).bg;
 #endif
 #endif
   Fragment fragment = Fragment(SurfaceMaterial(base_color, finish.x, finish.y, v_finish.z),
                                ShadingNormal(bump), v_emissive, 1);
   fragment.material.roughness = Widened(fragment.material.roughness, fragment.normal);
 #if OCCLUSION_UV >= 0
-  fragment.occlusion = mix(1, READ(occlusion_texture, OCCLUSION_UV).r, v_strengths.y);
+  fragment.occlusion = mix(1, READ(OCCLUSION).r, v_strengths.y);
 #endif
 #if EMISSIVE_UV >= 0
-  fragment.emission *= READ(emissive_texture, EMISSIVE_UV).rgb;
+  fragment.emission *= READ(EMISSIVE).rgb;
 #endif
   return fragment;
 #endif

@@ -1,5 +1,5 @@
 // Holes are where the full-size texture has them, however far away it is.
-#define READ(image, set) textureLod(image, set == 0 ? v_uv0 : v_uv1, 0)
+#define SAMPLE(image, uv) textureLod(image, uv, 0)
 #include "renderer/raster/shaders/material.glsl"
 
 layout(location = 0) out float depth;

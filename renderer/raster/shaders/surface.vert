@@ -14,10 +14,9 @@ layout(location = 9) in vec4 base_color;
 layout(location = 10) in vec4 finish;
 layout(location = 11) in vec4 emissive;
 layout(location = 12) in vec4 mapping;
-layout(location = 13) in vec2 glass;
-layout(location = 14) in uint surface;
+layout(location = 13) in uint surface;
 
-// The two draws of blended surfaces compare their depths.
+// Surfaces that are drawn twice compare their depths.
 invariant gl_Position;
 
 void main() {
@@ -41,7 +40,6 @@ void main() {
   v_emissive = emissive.rgb;
   v_cutoff = TRANSLUCENT != 0 ? max(blend_cutoff, emissive.a) : emissive.a;
   v_strengths = mapping.zw;
-  v_glass = glass;
   v_surface = surface;
   v_depth_axis = depth_axis;
   v_depth_limits = depth_limits;

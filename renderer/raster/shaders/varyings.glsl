@@ -21,7 +21,6 @@ flat VARYING vec4 v_finish;
 flat VARYING vec3 v_emissive;
 flat VARYING float v_cutoff;
 flat VARYING vec2 v_strengths;
-flat VARYING vec2 v_glass;
 flat VARYING uint v_surface;
 flat VARYING vec3 v_depth_axis;
 flat VARYING vec2 v_depth_limits;

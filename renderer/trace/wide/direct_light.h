@@ -80,16 +80,17 @@ class DirectLight {
   }
 
   /// The surfaces that paths have reached.
+  template <typename Scatterer>
   struct Site {
     const Paths& paths;
     const SurfacePoints& points;
-    const Bsdf& bsdf;
+    const Scatterer& bsdf;
     Receivers receivers;
   };
 
   /// `draw(stream)` gives the paths' random numbers.
-  template <typename Draw>
-  void Gather(const Site& site, Mask wanted, const Draw& draw) {
+  template <typename Scatterer, typename Draw>
+  void Gather(const Site<Scatterer>& site, Mask wanted, const Draw& draw) {
     if (!stage_->lamps.nodes.empty())
       GatherFrom(stage_->lamps, site, wanted, draw(kLamps), queues_[0]);
     if (!stage_->suns.nodes.empty())
@@ -137,7 +138,8 @@ class DirectLight {
     return LoadRecords(each.data(), kLaneNumbers);
   }
 
-  void GatherFrom(const LightTree& tree, const Site& site, Mask wanted, Draws u,
+  template <typename Scatterer>
+  void GatherFrom(const LightTree& tree, const Site<Scatterer>& site, Mask wanted, Draws u,
                   ShadowRays& queue) {
     const LightChoice choice = PickLight(tree, site.receivers, wanted, u.third);
     wanted &= choice.chance > 0;
@@ -161,7 +163,8 @@ class DirectLight {
     Connect(site, arrival, choice.chance, wanted, (e.flags & kCastsShadows) != 0, queue);
   }
 
-  [[gnu::noinline]] void Connect(const Site& site, const Arrival& arrival, Float chance,
+  template <typename Scatterer>
+  [[gnu::noinline]] void Connect(const Site<Scatterer>& site, const Arrival& arrival, Float chance,
                                  Mask wanted, Mask shadowed, ShadowRays& queue) {
     const auto& [paths, points, bsdf, receivers] = site;
     const Mask sized = arrival.density > 0;

@@ -101,8 +101,9 @@ class Round {
     distance_ = Select(sun, kFarAway, distance);
     sine2_ = Square(Select(sun, e.radius, e.radius / distance));
     // A ball shines outward only.
-    const Float falloff =
-        DistanceFalloff(e.attenuation, distance) * ConeFalloff(e.cone_edge, -dot(toward_, e.axis));
+    const Float falloff = DistanceFalloff(e.attenuation, distance) *
+                          RangeFalloff(e.inverse_range, distance) *
+                          ConeFalloff(e.cone_edge, -dot(toward_, e.axis));
     irradiance_ = e.color * Select(sun, 1, Select(sine2_ > 1, 0, falloff));
     sized_ = sine2_ >= 1e-12f;
   }

@@ -37,7 +37,7 @@ class Glass {
     const Mask valid = (dot(v_, h) > 0) & ~(passes & smooth_) & ~(bends & (dot(l, h) >= 0));
 
     const Float alpha2 = alpha_ * alpha_;
-    const Float reflected = Reflectance(vh);
+    const Float reflected = Reflected(vh);
     // A refracted ray spreads less than a reflected one.
     const Float facets = GgxDistribution(alpha2, h.z * h.z) *
                          Select(bends, -4 * vh * dot(l, h) * eta_ * eta_ / length2, 1);
@@ -45,16 +45,15 @@ class Glass {
     return {
         Select(valid, share * facets * SmithVisibility(alpha2, v_.z, nl) * nl, 0),
         Select(valid,
-               Select(smooth_, Reflectance(v_.z), share) * facets * MaskingOver4Nv(alpha2, v_.z),
-               0)};
+               Select(smooth_, Reflected(v_.z), share) * facets * MaskingOver4Nv(alpha2, v_.z), 0)};
   }
 
   /// `choice` picks between reflecting and passing. Zero if the facet sends it the wrong way.
   vec3 Sample(vec2 u, Float choice) const {
-    const vec3 facet = VisibleNormal(u, v_, alpha_);
+    const vec3 facet = VisibleNormal(u, v_, {alpha_, alpha_});
     const vec3 h = Select(smooth_, vec3(0, 0, 1), facet);
     const Float vh = min(dot(v_, h), 1);
-    const Mask passes = choice >= Reflectance(vh);
+    const Mask passes = choice >= Reflected(vh);
     const vec3 bent = h * (vh / eta_ - SafeRoot(1 - (1 - vh * vh) / (eta_ * eta_))) - v_ / eta_;
     const vec3 l = Mirrored(v_, Select(passes, h, facet));
     return Select(passes & ~thin_, Only(bent.z < 0, bent),
@@ -62,7 +61,7 @@ class Glass {
   }
 
  private:
-  Float Reflectance(Float cosine) const {
+  Float Reflected(Float cosine) const {
     const Float face = FresnelReflectance(cosine, eta_);
     return Select(thin_, SheetReflectance(face), face);
   }

@@ -135,6 +135,11 @@ inline std::array<Float, 2> GatherPairs(const float* table, Int index) {
   (kEachLane);
 }
 
+inline Float pow(Float x, Float power) {
+  for (int lane = 0; lane < kLanes; ++lane) x.v[lane] = std::pow(x[lane], power[lane]);
+  return x;
+}
+
 inline Float SafeRoot(Float x) { return sqrt(max(x, 0)); }
 inline bool Any(Mask mask) { return Bits(mask) != 0; }
 

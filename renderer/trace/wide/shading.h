@@ -1,5 +1,5 @@
 // renderer/shading/, compiled with wide numbers. A file that includes this one must not also
-// include those three for plain floats.
+// include those for plain floats.
 #pragma once
 
 #include "renderer/trace/wide/geometry.h"
@@ -10,6 +10,7 @@
 #define float Float  // NOLINT(clang-diagnostic-keyword-macro)
 #include "renderer/shading/brdf.h"
 #include "renderer/shading/directions.h"
+#include "renderer/shading/layers.h"
 #include "renderer/shading/lights.h"
 #undef float
 #pragma pop_macro("SHADING_BEGIN")

@@ -126,4 +126,26 @@ inline SurfacePoints ReadSurfaces(const Stage& stage, const Hits& hits, const ve
   return p;
 }
 
+/// For the lanes of `wanted`, whose materials it then brings into line. Others repeat one of them.
+inline Finish ReadFinishes(const Stage& stage, const Hits& hits, const vec3& v, Mask wanted,
+                           SurfacePoints& p) {
+  std::array<PackedFinish, kLanes> each;
+  ForEach(wanted, [&](int lane) {
+    each[lane] = ReadFinish(*stage.rays,
+                            {static_cast<uint32_t>(hits.surface[lane]),
+                             static_cast<uint32_t>(hits.triangle[lane]), hits.weights[lane]},
+                            {p.material.base_color[lane], p.material.roughness[lane], p.face[lane],
+                             p.normal[lane], v[lane]});
+  });
+  const int some = std::countr_zero(Bits(wanted));
+  const auto numbers = LoadRecords<std::array<Float, sizeof(PackedFinish) / sizeof(float)>>(
+      [&](int lane) { return &each[wanted[lane] != 0 ? lane : some]; });
+  Finish finish;
+  std::memcpy(&finish, &numbers, sizeof(finish));
+  p.material.roughness = finish.roughness;
+  p.material.specular = finish.specular;
+  p.glass.share = Select(p.glass.share > 0, finish.transmission * (1 - p.material.metallic), 0);
+  return finish;
+}
+
 }  // namespace FARLIGHT_WIDE

@@ -20,10 +20,10 @@ inline vec3 InCone(vec2 u, Float gap) {
 inline vec2 InTriangle(vec2 u) { return vec2(1 - u.y, u.y) * sqrt(u.x); }
 
 /// A GGX normal as `v` sees them, from a spherical cap (Dupuy and Benyoub 2023).
-inline vec3 VisibleNormal(vec2 u, const vec3& v, Float alpha) {
-  const vec3 stretched = normalize(vec3(alpha * v.x, alpha * v.y, v.z));
+inline vec3 VisibleNormal(vec2 u, const vec3& v, vec2 alpha) {
+  const vec3 stretched = normalize(vec3(alpha.x * v.x, alpha.y * v.y, v.z));
   const vec3 cap = InCone(u, 1 + stretched.z) + stretched;
-  return normalize(vec3(alpha * cap.x, alpha * cap.y, max(cap.z, 1e-9f)));
+  return normalize(vec3(alpha.x * cap.x, alpha.y * cap.y, max(cap.z, 1e-9f)));
 }
 
 inline vec3 Mirrored(const vec3& v, const vec3& normal) {

@@ -5,6 +5,7 @@
 #include "renderer/trace/wide/camera_rays.h"
 #include "renderer/trace/wide/direct_light.h"
 #include "renderer/trace/wide/flush_denormals.h"
+#include "renderer/trace/wide/layered_bsdf.h"
 
 namespace FARLIGHT_WIDE {
 namespace {
@@ -46,11 +47,11 @@ class Wavefront {
         done += count;
         if ((lanes += count) < kLanes) continue;
         Start(work, pixel, sample, kLaneNumbers < std::exchange(lanes, 0));
-        if ((started += kLanes) % kWave == 0) Finish();
+        if ((started += kLanes) % kWave == 0) Drain();
       }
     }
     if (lanes > 0) Start(work, pixel, sample, kLaneNumbers < lanes);
-    Finish();
+    Drain();
   }
 
  private:
@@ -85,10 +86,10 @@ class Wavefront {
     paths.rays.direction = -cards.normal;
     paths.weight = vec3(kPi);
     paths.squeeze = 1 / kPi;
-    Scatter(paths, cards, 0, wanted & (dot(cards.normal, cards.normal) > 0));
+    ScatterPlain(paths, cards, 0, wanted & (dot(cards.normal, cards.normal) > 0));
   }
 
-  void Finish() {
+  void Drain() {
     for (step_ = 1; next().size() > 0 && static_cast<int>(step_) < job_->max_bounces + kMostSheets;
          ++step_) {
       const Queue<Paths, kWave>& wave = next();
@@ -183,8 +184,26 @@ class Wavefront {
       const vec3 glow = direct_.MeetGlow(paths, hits, points.first_emitter, glows);
       Guide(paths, glow, points.normal, glows & points.Is(kUnlit));
     }
-    if (Any(shaded & ~points.Is(kUnlit)))
-      Scatter(paths, points, hits.t, shaded & ~points.Is(kUnlit));
+    const Mask layered = shaded & points.Is(kLayered);
+    if (Any(layered)) ScatterLayered(paths, points, hits, layered);
+    if (const Mask plain = shaded & ~points.Is(kUnlit | kLayered); Any(plain))
+      ScatterPlain(paths, points, hits.t, plain);
+  }
+
+  [[gnu::noinline]] void ScatterPlain(Paths& paths, const SurfacePoints& points, Float distance,
+                                      Mask mask) {
+    const Bsdf bsdf(stage_->albedos, points.material, points.glass, points.normal,
+                    -paths.rays.direction);
+    Scatter(paths, points, bsdf, distance, mask);
+  }
+
+  [[gnu::noinline]] void ScatterLayered(Paths paths, SurfacePoints points, const Hits& hits,
+                                        Mask mask) {
+    const vec3 v = -paths.rays.direction;
+    const Finish finish = ReadFinishes(*stage_, hits, v, mask, points);
+    const LayeredBsdf bsdf(stage_->albedos, points.material, finish, points.glass, points.normal,
+                           v);
+    Scatter(paths, points, bsdf, hits.t, mask);
   }
 
   void Escape(Paths& paths, Mask mask) {
@@ -219,18 +238,18 @@ class Wavefront {
   }
 
   // Gathers the lights at points, and queues the paths that go on.
-  [[gnu::noinline]] void Scatter(Paths& paths, const SurfacePoints& points, Float distance,
-                                 Mask mask) {
+  template <typename Scatterer>
+  void Scatter(Paths& paths, const SurfacePoints& points, const Scatterer& bsdf, Float distance,
+               Mask mask) {
     const vec3 v = -paths.rays.direction;
-    const Bsdf bsdf(stage_->albedos, points.material, points.glass, points.normal, v);
     const Receivers receivers{points.Off(v), Only(points.glass.share <= 0, points.normal)};
     const Mask may_bounce = mask & (paths.bounces < job_->max_bounces);
     AddAmbient(paths, bsdf.wide_albedo(), may_bounce);
     if (job_->guides)
       Guide(paths, bsdf.albedo(), points.normal,
             mask & ((points.material.roughness > 0.15f) | (MaxOf(bsdf.wide_albedo()) > 0.05f)));
-    direct_.Gather({paths, points, bsdf, receivers}, may_bounce,
-                   [&](Stream stream) { return Draw(paths, stream); });
+    direct_.Gather<Scatterer>({paths, points, bsdf, receivers}, may_bounce,
+                              [&](Stream stream) { return Draw(paths, stream); });
 
     const Draws u = Draw(paths, kBounce);
     const Bsdf::Choice choice = bsdf.Sample(u);

@@ -1,0 +1,110 @@
+// What lies behind glass, as seen through it. A ray bends at the front face and at the back one
+// (Wyman 2005), and is then followed to the G-buffer. Each search meets the ray with the tangent
+// plane of what shows at its last guess, which is Newton's method.
+#include "renderer/raster/shaders/environment.glsl"
+#include "renderer/raster/shaders/gbuffer.glsl"
+#include "renderer/raster/shaders/material.glsl"
+#include "renderer/shading/color.h"
+
+layout(binding = UNIT_GBUFFER) uniform usampler2DRect gbuffer;
+layout(binding = UNIT_EXITS) uniform sampler2DRect exits;
+layout(binding = UNIT_BEHIND) uniform sampler2D behind;
+layout(location = 0) out vec4 radiance;
+
+const float kFar = 1e9;
+
+ivec2 Inside(vec2 pixel) { return ivec2(clamp(pixel, vec2(0), textureSize(gbuffer) - 1)); }
+
+// As exit.frag has it, for the opaque surface at a pixel; its depth is kFar if there is none.
+vec4 PlaneAt(vec2 pixel, out float z) {
+  uvec4 texel = texelFetch(gbuffer, Inside(pixel));
+  z = HasSurface(texel) ? 1 / UnpackInverseDepth(texel) : kFar;
+  vec3 normal = -UnpackNormal(texel);
+  return vec4(normal, dot(normal, PositionAt(RayThrough(Inside(pixel) + 0.5), z)));
+}
+
+float Meet(vec3 p, vec3 direction, vec4 plane, float otherwise) {
+  float along = dot(plane.xyz, direction);
+  float distance = (plane.w - dot(plane.xyz, p)) / along;
+  return along > 0.05 && distance > 0 ? distance : otherwise;
+}
+
+// How far a ray goes until it meets something opaque.
+float Follow(vec3 p, vec3 direction, float guess) {
+  for (int i = 0; i < 3; ++i) {
+    float z;
+    vec4 plane = PlaneAt(PixelOf(p + direction * guess), z);
+    guess = z == kFar ? kFar
+            : z > p.z ? Meet(p, direction, plane, min(guess, 4 * (z - p.z)))
+                      : guess;
+  }
+  return guess;
+}
+
+// `radius` is in pixels.
+vec4 Behind(vec2 pixel, float radius) {
+  vec2 size = textureSize(gbuffer);
+#if FROSTED
+  float level = log2(max(radius, 1));
+  vec4 sum = vec4(0);
+  for (int i = 0; i < 6; ++i) {
+    vec2 step = vec2(cos(i * kPi / 3), sin(i * kPi / 3)) * (0.8 * radius);
+    sum += textureLod(behind, (pixel + step) / size, level);
+  }
+  return sum / 6;
+#else
+  return textureLod(behind, pixel / size, 0);
+#endif
+}
+
+void main() {
+  vec4 color = BaseColor();
+  Fragment fragment = ReadMaterial(color.rgb);
+  vec3 ray = RayThrough(gl_FragCoord.xy);
+  vec3 p = PositionAt(ray, 1 / InverseDepth());
+  vec3 direction = normalize(DirectionOf(ray));
+  float z;
+  PlaneAt(gl_FragCoord.xy, z);
+  if (Absent(color.a) || z < p.z) discard;
+  float away = z == kFar ? kFar : (z - p.z) / direction.z;
+  float spread = 2 * Square(fragment.material.roughness);
+  vec3 left = vec3(1);
+#if SOLID
+  vec4 exit = texelFetch(exits, ivec2(gl_FragCoord.xy));
+  float straight = Meet(p, direction, exit, 0);
+  vec3 inside =
+      refract(direction, faceforward(fragment.normal, direction, fragment.normal), 1 / factors.ior);
+  float path = straight;
+  for (int i = 0; i < 3; ++i) {
+    path = min(Meet(p, inside, exit, path), 8 * straight);
+    vec4 next = texelFetch(exits, Inside(PixelOf(p + inside * path)));
+    if (dot(next.xyz, inside) > 0.05) exit = next;
+  }
+  if (away < straight) {
+    // Something opaque lies in the glass, or under it.
+    direction = inside;
+    path = away = min(Follow(p, direction, away), path);
+  } else {
+    p += inside * path;
+    // What cannot leave grazes the face.
+    vec3 along = (inside - exit.xyz * dot(exit.xyz, inside)) * factors.ior;
+    direction = normalize(along + exit.xyz * sqrt(max(1 - dot(along, along), 0)));
+    away = Follow(p, direction, away - straight);
+  }
+  left = exp(-factors.absorption * path);
+  spread *= 0.7 * (factors.ior - 1);
+#endif
+  vec3 end = p + direction * away;
+  vec2 pixel = PixelOf(end);
+  PlaneAt(pixel, z);
+  vec2 overshoot = abs(pixel - (Inside(pixel) + 0.5)) / textureSize(gbuffer);
+  float outside = away == kFar ? Saturate(8 * max(overshoot.x, overshoot.y)) : 0;
+  // What stands in front of the glass hides the place, and is not behind it.
+  if (z < 1 / InverseDepth()) pixel = gl_FragCoord.xy;
+  float radius = spread * away / (ORTHOGRAPHIC != 0 ? 1 : length(end)) / SURROUNDINGS.ray.x;
+  vec4 sky = ENVIRONMENT_MAP != 0
+                 ? vec4(MapToward(direction, sqrt(min(spread / 2, 1))), 1) * SURROUNDINGS.sky.a
+                 : SURROUNDINGS.sky;
+  vec4 seen = mix(Behind(pixel, min(radius, textureSize(gbuffer).y / 4)), sky, outside);
+  radiance = vec4(seen.rgb * left, 1 - (1 - seen.a) * Luminance(left));
+}
