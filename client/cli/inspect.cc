@@ -3,6 +3,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/job.h"
 #include "renderer/core/text.h"
+#include "renderer/import/asset.h"
 #include "server/wire/json_writer.h"
 
 namespace farlight::cli {
@@ -42,7 +43,13 @@ void Print(const v1::ModelReport& model) {
 
 void Inspect(const InspectOptions& options) {
   const Service service(options.service, /*announce=*/false);
-  const client::Session session = service.client().Open(options.file);
+  // Alone, as a model that is opened as a scene is given light too.
+  v1::Scene scene;
+  scene.add_objects()->set_name("model");
+  scene.mutable_objects(0)->set_model(options.file.filename());
+  const client::Session session = IsModelFile(options.file.string())
+                                      ? service.client().Open(scene, options.file.parent_path())
+                                      : service.client().Open(options.file);
   for (const v1::ModelReport& model : session.opened().models()) {
     if (options.json) {
       fmt::print("{}\n", wire::WriteJson(model));

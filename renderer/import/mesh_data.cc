@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
+#include "renderer/core/digest.h"
 #include "renderer/core/error.h"
 #include "renderer/core/limits.h"
 
@@ -37,6 +39,7 @@ void DropDegenerates(MeshData& mesh) {
 }
 
 void Unshare(MeshData& mesh) {
+  if (std::ranges::adjacent_find(mesh.indices, std::greater_equal()) == mesh.indices.end()) return;
   std::vector<Vertex> corners;
   corners.reserve(mesh.indices.size());
   std::vector<uint32_t> origins;
@@ -51,10 +54,13 @@ void Unshare(MeshData& mesh) {
 
 void CompleteNormals(MeshData& mesh) {
   if (!mesh.has_normals) Unshare(mesh);
-  for (size_t i = 0; i < mesh.indices.size(); ++i) {
-    auto& normal = mesh.vertices[mesh.indices[i]].normal;
-    if (!mesh.has_normals || Wide(normal).isZero(0)) {
-      normal = Narrow(AreaNormal(mesh, i - i % 3).normalized());
+  for (size_t i = 0; i < mesh.indices.size(); i += 3) {
+    std::optional<std::array<float, 3>> flat;
+    for (size_t k = 0; k < 3; ++k) {
+      auto& normal = mesh.vertices[mesh.indices[i + k]].normal;
+      if (mesh.has_normals && !Wide(normal).isZero(0)) continue;
+      if (!flat) flat = Narrow(AreaNormal(mesh, i).normalized());
+      normal = *flat;
     }
   }
   for (Vertex& vertex : mesh.vertices) {
@@ -179,23 +185,22 @@ void Complete(MeshData& mesh) {
   mesh.has_normals = mesh.has_tangents = true;
 }
 
-bool IsClosed(const MeshData& mesh) {
-  const std::vector<uint32_t> weld = Weld(mesh.vertices);
+bool IsClosed(const MeshData& mesh, std::span<const uint32_t> weld) {
   std::vector<uint32_t> shell(weld.size());
   std::iota(shell.begin(), shell.end(), 0);
   const auto root = [&](uint32_t i) {
     while (shell[i] != i) i = shell[i] = shell[shell[i]];
     return i;
   };
-  std::array<std::vector<std::pair<uint32_t, uint32_t>>, 2> edges;
+  // Edges that are each crossed both ways cancel in a sum of hashes, and no others do.
+  uint64_t unmatched = 0;
   for (size_t i = 0; i < mesh.indices.size(); ++i) {
     const uint32_t a = weld[mesh.indices[i]];
     const uint32_t b = weld[mesh.indices[i % 3 == 2 ? i - 2 : i + 1]];
-    edges[a < b ? 0 : 1].emplace_back(std::min(a, b), std::max(a, b));
+    unmatched += Hash(std::array{a, b}) - Hash(std::array{b, a});
     shell[root(a)] = root(b);
   }
-  for (auto& list : edges) std::sort(list.begin(), list.end());
-  if (edges[0] != edges[1]) return false;
+  if (unmatched != 0) return false;
 
   std::vector<double> volume(weld.size());
   for (size_t i = 0; i < mesh.indices.size(); i += 3) {

@@ -43,6 +43,7 @@ void SmoothNormals(MeshData& mesh);
 void Complete(MeshData& mesh);
 
 /// Whether every edge is crossed equally often each way, and every shell encloses a volume.
-bool IsClosed(const MeshData& mesh);
+bool IsClosed(const MeshData& mesh, std::span<const uint32_t> weld);
+inline bool IsClosed(const MeshData& mesh) { return IsClosed(mesh, Weld(mesh.vertices)); }
 
 }  // namespace farlight

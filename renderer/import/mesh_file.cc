@@ -148,8 +148,12 @@ Model ImportMeshFile(const AssetFiles& files) {
   Assimp::Importer importer;
   importer.SetIOHandler(new Upload(files, name));  // It takes ownership.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene =
-      importer.ReadFile(name, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+  const aiScene* scene = importer.ReadFile(name, 0);
+  // Both steps refuse a point cloud, which has no faces to check.
+  if (scene != nullptr &&
+      std::ranges::any_of(std::span(scene->mMeshes, scene->mNumMeshes), &aiMesh::HasFaces)) {
+    scene = importer.ApplyPostProcessing(aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+  }
   if (scene == nullptr) Reject("it is damaged: {}", Printable(importer.GetErrorString(), 300));
   if (!scene->HasMeshes()) Reject("it holds no mesh");
 

@@ -61,14 +61,18 @@ void AddLevel(const SimplifiedLevel& level, VertexAt vertex_at, ChainBuilder<Ver
 }
 
 // The mesh with one vertex a position, and no attributes.
-MeshData Bare(const MeshData& mesh) {
-  const std::vector<uint32_t> weld = Weld(mesh.vertices);
+MeshData Bare(const MeshData& mesh, const std::vector<uint32_t>& weld) {
   MeshData bare;
-  for (const Vertex& vertex : mesh.vertices) bare.vertices.push_back({.position = vertex.position});
-  for (const uint32_t index : mesh.indices) bare.indices.push_back(weld[index]);
-  bare.vertices.resize(meshopt_optimizeVertexFetch(bare.vertices.data(), bare.indices.data(),
-                                                   bare.indices.size(), bare.vertices.data(),
-                                                   bare.vertices.size(), sizeof(Vertex)));
+  std::vector<uint32_t> places(weld.size(), ~0U);
+  bare.indices.reserve(mesh.indices.size());
+  for (const uint32_t index : mesh.indices) {
+    uint32_t& place = places[weld[index]];
+    if (place == ~0U) {
+      place = bare.vertices.size();
+      bare.vertices.push_back({.position = mesh.vertices[weld[index]].position});
+    }
+    bare.indices.push_back(place);
+  }
   return bare;
 }
 
@@ -79,26 +83,44 @@ void AddPositions(const MeshData& bare, float error, ChainBuilder<Position>& cha
   chain.Add(positions, bare.indices, error);
 }
 
-void BuildShaded(const MeshData& mesh, ChainBuilder<Vertex>& chain) {
+void AddShaded(const MeshData& mesh, const std::vector<SimplifiedLevel>& levels,
+               ChainBuilder<Vertex>& chain) {
   chain.Add(mesh.vertices, mesh.indices, 0);
   const auto vertex_at = [&](Corner corner) {
     Vertex vertex = mesh.vertices[corner.attributes];
     vertex.position = mesh.vertices[corner.position].position;
     return vertex;
   };
-  for (const SimplifiedLevel& level : Simplify(mesh.vertices, Weld(mesh.vertices), mesh.indices)) {
-    AddLevel(level, vertex_at, chain);
+  for (const SimplifiedLevel& level : levels) AddLevel(level, vertex_at, chain);
+}
+
+void AddWelded(const MeshData& mesh, std::vector<SimplifiedLevel> levels,
+               ChainBuilder<Position>& chain) {
+  for (SimplifiedLevel& level : levels) {
+    for (Corner& corner : level.corners) corner.attributes = 0;
+    AddLevel(
+        level, [&](Corner corner) { return mesh.vertices[corner.position].position; }, chain);
   }
 }
 
-void BuildWelded(const MeshData& mesh, ChainBuilder<Position>& chain) {
-  const MeshData bare = Bare(mesh);
-  AddPositions(bare, 0, chain);
-  for (SimplifiedLevel& level : Simplify(bare.vertices, Weld(bare.vertices), bare.indices)) {
-    for (Corner& corner : level.corners) corner.attributes = 0;
-    AddLevel(
-        level, [&](Corner corner) { return bare.vertices[corner.position].position; }, chain);
+void BuildChains(const MeshData& mesh, const std::vector<uint32_t>& weld, Chains& chains) {
+  const auto simplified = [&] { return Simplify(mesh.vertices, weld, mesh.indices); };
+  if (mesh.indices.size() / 3 > kManyTriangles) {
+    const std::vector<SimplifiedLevel> levels = simplified();
+    return tbb::parallel_invoke([&] { AddShaded(mesh, levels, chains.shaded); },
+                                [&] {
+                                  AddPositions(Bare(mesh, weld), 0, chains.welded);
+                                  AddWelded(mesh, levels, chains.welded);
+                                });
   }
+  // Without attributes to keep, it gets simpler.
+  tbb::parallel_invoke([&] { AddShaded(mesh, simplified(), chains.shaded); },
+                       [&] {
+                         const MeshData bare = Bare(mesh, weld);
+                         AddPositions(bare, 0, chains.welded);
+                         AddWelded(bare, Simplify(bare.vertices, Weld(bare.vertices), bare.indices),
+                                   chains.welded);
+                       });
 }
 
 void Measure(Mesh& mesh) {
@@ -112,7 +134,7 @@ std::shared_ptr<const Mesh> Assemble(const MeshData& exact,
                                      const std::shared_ptr<HeapStorage<Chains>>& storage) {
   auto mesh = std::make_shared<Mesh>(Mesh{.shaded = storage->contents.shaded.Finish(),
                                           .welded = storage->contents.welded.Finish(),
-                                          .closed = IsClosed(exact),
+                                          .closed = exact.closed,
                                           .has_colors = exact.has_colors,
                                           .storage = storage});
   Measure(*mesh);
@@ -127,8 +149,9 @@ std::shared_ptr<const Mesh> PrepareMesh(MeshData mesh) {
   Complete(mesh);
   if (mesh.indices.empty()) return nullptr;
   const auto storage = std::make_shared<HeapStorage<Chains>>();
-  tbb::parallel_invoke([&] { BuildShaded(mesh, storage->contents.shaded); },
-                       [&] { BuildWelded(mesh, storage->contents.welded); });
+  const std::vector<uint32_t> weld = Weld(mesh.vertices);
+  tbb::parallel_invoke([&] { BuildChains(mesh, weld, storage->contents); },
+                       [&] { mesh.closed = IsClosed(mesh, weld); });
   return Assemble(mesh, storage);
 }
 
@@ -137,7 +160,9 @@ std::shared_ptr<const Mesh> PrepareMesh(std::vector<MeshLevel> levels) {
   for (auto& [mesh, error] : levels) {
     Complete(mesh);
     storage->contents.shaded.Add(mesh.vertices, mesh.indices, error);
-    AddPositions(Bare(mesh), error, storage->contents.welded);
+    const std::vector<uint32_t> weld = Weld(mesh.vertices);
+    mesh.closed = IsClosed(mesh, weld);
+    AddPositions(Bare(mesh, weld), error, storage->contents.welded);
   }
   return Assemble(levels.front().mesh, storage);
 }

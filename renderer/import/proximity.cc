@@ -1,10 +1,14 @@
 #include "renderer/import/proximity.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include <bit>
 
 namespace farlight {
 
 using Eigen::Vector3f;
+
+constexpr size_t kTrianglesATask = 50'000;
 
 Proximity::Proximity(std::vector<Triangle> triangles)
     : triangles_(std::move(triangles)), boxes_(2 * std::bit_ceil(triangles_.size() / 4 + 1)) {
@@ -28,31 +32,33 @@ void Proximity::Build(size_t node) {
   Triangle* all = triangles_.data();
   std::nth_element(all + begin, all + RangeOf(2 * node).second, all + end,
                    [&](const Triangle& a, const Triangle& b) { return centre(a) < centre(b); });
+  if (end - begin > kTrianglesATask)
+    return tbb::parallel_invoke([&] { Build(2 * node); }, [&] { Build(2 * node + 1); });
   Build(2 * node);
   Build(2 * node + 1);
 }
 
-bool Proximity::Search(size_t node, const Vector3f& point, float distance2) {
+bool Proximity::Search(size_t node, const Vector3f& point, float distance2, size_t& near) const {
   const Eigen::AlignedBox3f& box = boxes_[node];
   if ((point - point.cwiseMax(box.min()).cwiseMin(box.max())).squaredNorm() > distance2)
     return false;
   if (2 * node < boxes_.size())
-    return Search(2 * node, point, distance2) || Search(2 * node + 1, point, distance2);
+    return Search(2 * node, point, distance2, near) || Search(2 * node + 1, point, distance2, near);
   const auto [begin, end] = RangeOf(node);
   for (size_t i = begin; i < end; ++i) {
     const auto& [a, b, c] = triangles_[i];
     if (Facet(a, b, c).Nearest(point).first > distance2) continue;
-    last_leaf_ = node;
+    near = node;
     return true;
   }
   return false;
 }
 
-bool Proximity::Within(const Vector3f& point, float distance2) {
+bool Proximity::Within(const Vector3f& point, float distance2, size_t& near) const {
   // Outward from where the last point was found.
-  if (Search(last_leaf_, point, distance2)) return true;
-  for (size_t node = last_leaf_; node > 1; node /= 2) {
-    if (Search(node ^ 1, point, distance2)) return true;
+  if (Search(near, point, distance2, near)) return true;
+  for (size_t node = near; node > 1; node /= 2) {
+    if (Search(node ^ 1, point, distance2, near)) return true;
   }
   return false;
 }

@@ -57,18 +57,17 @@ class Proximity {
   /// @pre There is a triangle.
   explicit Proximity(std::vector<Triangle> triangles);
 
-  /// Quickest when each point is close to the one before.
-  bool Within(const Eigen::Vector3f& point, float distance2);
+  /// `near` starts at 1 and notes where the last point was found, as the next is often close by.
+  bool Within(const Eigen::Vector3f& point, float distance2, size_t& near) const;
 
  private:
   // An implicit binary tree: node i has children 2i and 2i + 1, and the last half are leaves.
   void Build(size_t node);
-  bool Search(size_t node, const Eigen::Vector3f& point, float distance2);
+  bool Search(size_t node, const Eigen::Vector3f& point, float distance2, size_t& near) const;
   std::pair<size_t, size_t> RangeOf(size_t node) const;
 
   std::vector<Triangle> triangles_;
   std::vector<Eigen::AlignedBox3f> boxes_;
-  size_t last_leaf_ = 1;
 };
 
 }  // namespace farlight

@@ -3,10 +3,14 @@
 // 1996).
 #include "renderer/import/simplify.h"
 
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "renderer/import/proximity.h"
@@ -26,6 +30,9 @@ constexpr int kToleranceSteps = 23;  // Of a factor of root 2, up to a quarter.
 constexpr float kUnprobed = 1.15f;
 // A level is kept if it has at most this share of the triangles of the one before.
 constexpr float kLevelRatio = 0.8f;
+constexpr float kLargeLevelRatio = 0.5f;
+constexpr size_t kBlockPoints = 16384;
+constexpr size_t kMostBlocks = 16;
 constexpr size_t kFewestTriangles = 16;
 constexpr size_t kMaxFan = 24;
 constexpr size_t kTargetsTried = 3;
@@ -63,89 +70,40 @@ float Width2(const Vector3f& e, const Vector3f& f) {
          std::max({e.squaredNorm(), f.squaredNorm(), (e - f).squaredNorm(), 1e-30f});
 }
 
-class Simplifier {
+struct Point {
+  Vector3f position;
+  std::vector<uint32_t> triangles;  // Some may be dead.
+  uint32_t samples = kNone;
+  float blocked_below = 0;  // A squared tolerance under which no collapse of it will pass.
+  uint32_t changed_in = 0;  // The last pass that changed its fan.
+};
+
+struct Shrinking {
+  std::vector<Sample> samples;
+  std::vector<Point> points;
+  std::vector<Triangle> triangles;
+  std::unique_ptr<Proximity> input;
+};
+
+// Removes vertices whose fans lie within a range of points. So those of other ranges can work at
+// the same time, with the same result in any order.
+class Collapser {
  public:
-  Simplifier(std::span<const Vertex> vertices, std::span<const uint32_t> weld,
-             std::span<const uint32_t> indices)
-      : samples_(vertices.size()), points_(vertices.size()) {
-    Eigen::AlignedBox3f box;
-    for (const Vertex& vertex : vertices) box.extend(Vector3f(vertex.position.data()));
-    diagonal_ = std::max(box.diagonal().norm(), 1e-20f);
-    for (uint32_t i = 0; i < vertices.size(); ++i) {
-      const Vertex& vertex = vertices[i];
-      Sample& sample = samples_[i];
-      points_[i].position = (Vector3f(vertex.position.data()) - box.center()) / diagonal_;
-      sample.place << points_[i].position, vertex.uv0[0], vertex.uv0[1], vertex.uv1[0],
-          vertex.uv1[1], 0;
-      sample.look << Vector3f(vertex.normal.data()) * kNormalWeight,
-          Eigen::Vector4<uint16_t>(vertex.color.data()).cast<float>() * (kColorWeight / 0xffff), 0;
-      sample.next = std::exchange(points_[weld[i]].samples, i);
-    }
-    triangles_.resize(indices.size() / 3);
-    for (uint32_t i = 0; i < indices.size(); ++i) {
-      triangles_[i / 3].corners[i % 3] = {weld[indices[i]], indices[i]};
-      points_[weld[indices[i]]].triangles.push_back(i / 3);
-    }
-    std::vector<Proximity::Triangle> input(triangles_.size());
-    for (size_t i = 0; i < indices.size(); ++i) input[i / 3][i % 3] = points_[indices[i]].position;
-    input_ = std::make_unique<Proximity>(std::move(input));
-    alive_ = triangles_.size();
-    WeighSamples();
-  }
+  Collapser(Shrinking& mesh, size_t first, size_t end, uint32_t last_pass)
+      : samples_(mesh.samples),
+        points_(mesh.points),
+        triangles_(mesh.triangles),
+        input_(*mesh.input),
+        first_(first),
+        end_(end),
+        pass_(last_pass) {}
 
-  std::vector<SimplifiedLevel> Run() {
-    std::vector<SimplifiedLevel> levels;
-    std::vector<uint32_t> remaining;
-    for (uint32_t i = 0; i < points_.size(); ++i) remaining.push_back(i);
-    size_t kept = alive_;
-    float tolerance = kFirstTolerance;
-    for (int step = 0; step < kToleranceSteps && kept > kFewestTriangles; ++step) {
-      std::erase_if(remaining, [&](uint32_t i) { return points_[i].triangles.empty(); });
-      CollapseAll(remaining, tolerance * tolerance);
-      if (static_cast<float>(alive_) <= kLevelRatio * static_cast<float>(kept)) {
-        kept = alive_;
-        levels.push_back({Corners(), kUnprobed * tolerance * diagonal_});
-      }
-      tolerance *= std::numbers::sqrt2_v<float>;
-    }
-    return levels;
-  }
-
- private:
-  struct Point {
-    Vector3f position;
-    std::vector<uint32_t> triangles;  // Some may be dead.
-    uint32_t samples = kNone;
-    float blocked_below = 0;  // A squared tolerance under which no collapse of it will pass.
-    uint32_t changed_in = 0;  // The last pass that changed its fan.
-  };
-
-  // Gives each sample its area, and scales texture coordinates by their mean density.
-  void WeighSamples() {
-    double area = 0;
-    std::array<double, 2> uv_area{};
-    for (const Triangle& triangle : triangles_) {
-      const auto& [a, b, c] = triangle.corners;
-      const Vector8f e = samples_[b.attributes].place - samples_[a.attributes].place;
-      const Vector8f f = samples_[c.attributes].place - samples_[a.attributes].place;
-      const float own = e.head<3>().cross(f.head<3>()).norm() / 2;
-      for (const Corner& corner : triangle.corners) samples_[corner.attributes].area += own / 3;
-      area += own;
-      uv_area[0] += std::abs(e[3] * f[4] - e[4] * f[3]) / 2;
-      uv_area[1] += std::abs(e[5] * f[6] - e[6] * f[5]) / 2;
-    }
-    for (const int set : {0, 1}) {
-      // Coordinates with no area pick texels from a palette, where any slide shows.
-      const double scale = kSlideWeight * std::sqrt(area / std::max(uv_area[set], 1e-4));
-      for (Sample& sample : samples_) {
-        sample.place.segment<2>(3 + 2 * set) *= static_cast<float>(scale);
-      }
-    }
-  }
+  uint32_t pass() const { return pass_; }
+  size_t removed() const { return removed_; }
 
   // No two neighbours collapse in one pass, which keeps the triangles even.
-  void CollapseAll(std::vector<uint32_t> waiting, float tolerance2) {
-    while (!waiting.empty()) {
+  void CollapseAll(std::span<const uint32_t> points, float tolerance2) {
+    for (std::vector<uint32_t> waiting(points.begin(), points.end()); !waiting.empty();) {
       ++pass_;
       changed_.clear();
       for (const uint32_t v : waiting) {
@@ -158,10 +116,15 @@ class Simplifier {
     }
   }
 
+ private:
   void TryToRemove(uint32_t v, float tolerance2) {
     Point& point = points_[v];
+    const bool small = GatherFan(v);
+    for (const auto& [u, winding] : neighbours_) {
+      if (u < first_ || u >= end_) return;
+    }
     point.blocked_below = kNever;
-    if (!GatherFan(v)) return;
+    if (!small) return;
     targets_.clear();
     for (const auto& [u, winding] : neighbours_) {
       const float swept = SweptError2(v, u, tolerance2);
@@ -184,9 +147,9 @@ class Simplifier {
 
   bool GatherFan(uint32_t v) {
     std::erase_if(points_[v].triangles, [&](uint32_t t) { return !triangles_[t].alive; });
-    if (points_[v].triangles.size() > kMaxFan) return false;
     fan_.clear();
     neighbours_.clear();
+    if (points_[v].triangles.size() > kMaxFan) return false;
     for (const uint32_t t : points_[v].triangles) {
       const auto& c = triangles_[t].corners;
       const int i = c[0].position == v ? 0 : c[1].position == v ? 1 : 2;
@@ -304,9 +267,9 @@ class Simplifier {
   bool MovedFanIsNearInput(float tolerance2) {
     return std::all_of(moved_.begin(), moved_.end(), [&](const Blade& blade) {
       const auto at = [&](int k) { return points_[blade.corners[k].position].position; };
-      return input_->Within((at(0) + at(1) + at(2)) / 3, tolerance2) &&
-             input_->Within((2 * at(0) + at(1)) / 3, tolerance2) &&
-             input_->Within((at(0) + 2 * at(1)) / 3, tolerance2);
+      return input_.Within((at(0) + at(1) + at(2)) / 3, tolerance2, near_) &&
+             input_.Within((2 * at(0) + at(1)) / 3, tolerance2, near_) &&
+             input_.Within((at(0) + 2 * at(1)) / 3, tolerance2, near_);
     });
   }
 
@@ -316,7 +279,7 @@ class Simplifier {
       triangles_[blade.triangle] = {blade.corners, kNone, true};
       points_[u].triangles.push_back(blade.triangle);
     }
-    alive_ -= fan_.size() - moved_.size();
+    removed_ += fan_.size() - moved_.size();
     for (const auto& [s, home] : homes_)
       samples_[s].next = std::exchange(triangles_[home].samples, s);
     points_[v].triangles = {};
@@ -326,23 +289,15 @@ class Simplifier {
     }
   }
 
-  std::vector<Corner> Corners() const {
-    std::vector<Corner> corners;
-    corners.reserve(3 * alive_);
-    for (const Triangle& triangle : triangles_) {
-      if (triangle.alive)
-        corners.insert(corners.end(), triangle.corners.begin(), triangle.corners.end());
-    }
-    return corners;
-  }
-
-  std::vector<Sample> samples_;
-  std::vector<Point> points_;
-  std::vector<Triangle> triangles_;
-  std::unique_ptr<Proximity> input_;
-  size_t alive_ = 0;
-  float diagonal_ = 1;
-  uint32_t pass_ = 0;
+  std::vector<Sample>& samples_;
+  std::vector<Point>& points_;
+  std::vector<Triangle>& triangles_;
+  const Proximity& input_;
+  size_t first_;
+  size_t end_;
+  uint32_t pass_;
+  size_t removed_ = 0;
+  size_t near_ = 1;
   std::vector<uint32_t> changed_;
 
   // About the vertex in hand.
@@ -353,6 +308,149 @@ class Simplifier {
   std::vector<Blade> moved_;
   std::vector<Facet<Vector8f>> facets_;
   std::vector<std::pair<uint32_t, uint32_t>> homes_;  // (sample, triangle).
+};
+
+class Simplifier {
+ public:
+  Simplifier(std::span<const Vertex> vertices, std::span<const uint32_t> weld,
+             std::span<const uint32_t> indices) {
+    Eigen::AlignedBox3f box;
+    for (const Vertex& vertex : vertices) box.extend(Vector3f(vertex.position.data()));
+    diagonal_ = std::max(box.diagonal().norm(), 1e-20f);
+    std::vector<uint32_t> point_of(vertices.size());
+    for (uint32_t i = 0; i < vertices.size(); ++i) {
+      point_of[i] = weld[i] == i ? points_.size() : point_of[weld[i]];
+      if (weld[i] != i) continue;
+      points_.push_back({(Vector3f(vertices[i].position.data()) - box.center()) / diagonal_});
+      vertex_of_point_.push_back(i);
+    }
+    alive_ = indices.size() / 3;
+    triangles_.resize(alive_);
+    std::vector<Proximity::Triangle> input(alive_);
+    for (uint32_t i = 0; i < indices.size(); ++i) {
+      Point& point = points_[point_of[indices[i]]];
+      input[i / 3][i % 3] = point.position;
+      if (point.triangles.empty()) point.triangles.reserve(10);
+      point.triangles.push_back(i / 3);
+    }
+    std::vector<float> areas(vertices.size());
+    for (uint32_t i = 0; i < indices.size(); ++i) {
+      const auto& [a, b, c] = input[i / 3];
+      areas[indices[i]] += (b - a).cross(c - a).norm() / 6;
+    }
+    tbb::parallel_invoke(
+        [&] { mesh_.input = std::make_unique<Proximity>(std::move(input)); },
+        [&] {
+          std::vector<uint32_t> sample_of(vertices.size());
+          for (uint32_t i = 0; i < vertices.size(); ++i)
+            sample_of[i] = AddSample(vertices[i], i, areas[i], points_[point_of[i]]);
+          for (uint32_t i = 0; i < indices.size(); ++i)
+            triangles_[i / 3].corners[i % 3] = {point_of[indices[i]], sample_of[indices[i]]};
+          ScaleCoordinates();
+        });
+  }
+
+  std::vector<SimplifiedLevel> Run() {
+    std::vector<SimplifiedLevel> levels;
+    std::vector<uint32_t> remaining(points_.size());
+    std::iota(remaining.begin(), remaining.end(), 0);
+    size_t kept = alive_;
+    float tolerance = kFirstTolerance;
+    for (int step = 0; step < kToleranceSteps && kept > kFewestTriangles; ++step) {
+      std::erase_if(remaining, [&](uint32_t i) { return points_[i].triangles.empty(); });
+      const size_t blocks = std::min(remaining.size() / kBlockPoints, kMostBlocks);
+      if (blocks > 1) CollapseIn(blocks, remaining, tolerance * tolerance);
+      CollapseIn(1, remaining, tolerance * tolerance);
+      const float ratio = alive_ > kManyTriangles ? kLargeLevelRatio : kLevelRatio;
+      if (static_cast<float>(alive_) <= ratio * static_cast<float>(kept)) {
+        kept = alive_;
+        levels.push_back({Corners(), kUnprobed * tolerance * diagonal_});
+      }
+      tolerance *= std::numbers::sqrt2_v<float>;
+    }
+    return levels;
+  }
+
+ private:
+  // Vertices of one point that look alike share a sample, as those of small flat faces do.
+  uint32_t AddSample(const Vertex& vertex, uint32_t index, float area, Point& point) {
+    Sample sample{.area = area};
+    sample.place << point.position, vertex.uv0[0], vertex.uv0[1], vertex.uv1[0], vertex.uv1[1], 0;
+    sample.look << Vector3f(vertex.normal.data()) * kNormalWeight,
+        Eigen::Vector4<uint16_t>(vertex.color.data()).cast<float>() * (kColorWeight / 0xffff), 0;
+    uint32_t other = point.samples;
+    for (size_t tried = 0; other != kNone && tried < kMaxFan;
+         ++tried, other = samples_[other].next) {
+      Sample& alike = samples_[other];
+      if (alike.place != sample.place ||
+          (alike.area + area) * (alike.look - sample.look).squaredNorm() >
+              kFirstTolerance * kFirstTolerance)
+        continue;
+      alike.area += area;
+      return other;
+    }
+    sample.next = std::exchange(point.samples, samples_.size());
+    samples_.push_back(sample);
+    vertex_of_sample_.push_back(index);
+    return point.samples;
+  }
+
+  // By their mean density.
+  void ScaleCoordinates() {
+    double area = 0;
+    std::array<double, 2> uv_area{};
+    for (const Triangle& triangle : triangles_) {
+      const auto& [a, b, c] = triangle.corners;
+      const Vector8f e = samples_[b.attributes].place - samples_[a.attributes].place;
+      const Vector8f f = samples_[c.attributes].place - samples_[a.attributes].place;
+      area += e.head<3>().cross(f.head<3>()).norm() / 2;
+      uv_area[0] += std::abs(e[3] * f[4] - e[4] * f[3]) / 2;
+      uv_area[1] += std::abs(e[5] * f[6] - e[6] * f[5]) / 2;
+    }
+    for (const int set : {0, 1}) {
+      // Coordinates with no area pick texels from a palette, where any slide shows.
+      const double scale = kSlideWeight * std::sqrt(area / std::max(uv_area[set], 1e-4));
+      for (Sample& sample : samples_) {
+        sample.place.segment<2>(3 + 2 * set) *= static_cast<float>(scale);
+      }
+    }
+  }
+
+  void CollapseIn(size_t blocks, std::span<const uint32_t> points, float tolerance2) {
+    std::vector<std::pair<uint32_t, size_t>> results(blocks);
+    tbb::parallel_for(size_t{0}, blocks, [&](size_t i) {
+      const size_t first = i * points.size() / blocks;
+      const auto own = points.subspan(first, (i + 1) * points.size() / blocks - first);
+      Collapser collapser(mesh_, own.front(), own.back() + 1, pass_);
+      collapser.CollapseAll(own, tolerance2);
+      results[i] = {collapser.pass(), collapser.removed()};
+    });
+    for (const auto& [pass, removed] : results) {
+      pass_ = std::max(pass_, pass);
+      alive_ -= removed;
+    }
+  }
+
+  std::vector<Corner> Corners() const {
+    std::vector<Corner> corners;
+    corners.reserve(3 * alive_);
+    for (const Triangle& triangle : triangles_) {
+      if (!triangle.alive) continue;
+      for (const auto [point, sample] : triangle.corners)
+        corners.push_back({vertex_of_point_[point], vertex_of_sample_[sample]});
+    }
+    return corners;
+  }
+
+  Shrinking mesh_;
+  std::vector<Sample>& samples_ = mesh_.samples;
+  std::vector<Point>& points_ = mesh_.points;
+  std::vector<Triangle>& triangles_ = mesh_.triangles;
+  std::vector<uint32_t> vertex_of_point_;
+  std::vector<uint32_t> vertex_of_sample_;
+  size_t alive_ = 0;
+  float diagonal_ = 1;
+  uint32_t pass_ = 0;
 };
 
 }  // namespace

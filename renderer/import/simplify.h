@@ -19,6 +19,9 @@ struct SimplifiedLevel {
   float error = 0;
 };
 
+/// Past this many, a mesh costs so much to prepare that it gets fewer levels.
+inline constexpr size_t kManyTriangles = 200'000;
+
 /// Returns ever coarser versions of a mesh, each with the largest error that it was allowed.
 ///
 /// No input vertex ends farther than that error from the surface, nor probes on each new edge and

@@ -9,7 +9,8 @@ namespace {
 
 using Eigen::Vector3f;
 
-constexpr float kLineRadius = 1.0f / 400;
+// Of the diagonal.
+constexpr float kLargestRadius = 1.0f / 160;
 constexpr size_t kSpacingSamples = 31;
 
 Vector3f PositionOf(const MeshData& mesh, uint32_t index) {
@@ -26,7 +27,7 @@ float CheckedDiagonal(const MeshData& mesh, std::span<const uint32_t> indices) {
       Reject("an index is {}, but there are {} vertices", index, mesh.vertices.size());
     box.extend(PositionOf(mesh, index));
   }
-  return box.isEmpty() || box.diagonal().isZero(0) ? 0.2f : box.diagonal().norm();
+  return box.isEmpty() || box.diagonal().isZero(0) ? 0.1f : box.diagonal().norm();
 }
 
 // The median distance to the nearest neighbour.
@@ -67,7 +68,7 @@ void AddCorner(const MeshData& mesh, uint32_t index, const Vector3f& way, float 
 
 MeshData PointsAsTriangles(const MeshData& mesh, std::span<const uint32_t> points) {
   if (points.empty()) return {};
-  const float widest = kLineRadius * CheckedDiagonal(mesh, points);
+  const float widest = kLargestRadius * CheckedDiagonal(mesh, points);
   const float radius = std::min(widest, Spacing(mesh, points));
   MeshData solid = EmptyLike(mesh, 4 * points.size());
   for (const uint32_t point : points) {
@@ -81,7 +82,13 @@ MeshData PointsAsTriangles(const MeshData& mesh, std::span<const uint32_t> point
 
 MeshData LinesAsTriangles(const MeshData& mesh, std::span<const uint32_t> ends) {
   if (ends.empty()) return {};
-  const float radius = kLineRadius * CheckedDiagonal(mesh, ends);
+  const float diagonal = CheckedDiagonal(mesh, ends);
+  double total = 0;
+  for (size_t i = 0; i + 1 < ends.size(); i += 2)
+    total += (PositionOf(mesh, ends[i + 1]) - PositionOf(mesh, ends[i])).norm();
+  const auto mean = static_cast<float>(2 * total / static_cast<double>(ends.size()));
+  const float radius =
+      std::clamp(mean / 20, kLargestRadius * diagonal / 5, kLargestRadius * diagonal);
   MeshData solid = EmptyLike(mesh, 4 * ends.size());
   for (size_t i = 0; i + 1 < ends.size(); i += 2) {
     const Vector3f along = (PositionOf(mesh, ends[i + 1]) - PositionOf(mesh, ends[i])).normalized();

@@ -8,10 +8,12 @@
 
 namespace farlight {
 
-/// A tetrahedron for each, about as wide as the points are apart but no wider than a line.
+/// A tetrahedron for each, in a cube twice as wide as the points are apart, and at most 1/80 of the
+/// cloud's diagonal.
 MeshData PointsAsTriangles(const MeshData& mesh, std::span<const uint32_t> points);
 
-/// A square tube for each pair of ends, as wide as 1/200 of the mesh's diagonal.
+/// A square tube for each pair of ends, a tenth as wide as their mean length, but from 1/400 to
+/// 1/80 of the diagonal.
 MeshData LinesAsTriangles(const MeshData& mesh, std::span<const uint32_t> ends);
 
 }  // namespace farlight

@@ -14,9 +14,10 @@ SHADING_FN vec3 Fringe(float path, vec3 shift) {
   vec3 xyz = vec3(0.8466f, 1.0002f, 1.0012f) * cos(vec3(1.6810f, 1.7953f, 2.2084f) * k + shift) *
              exp(vec3(-4.3278e-3f, -9.3046e-3f, -6.6121e-3f) * (k * k));
   xyz.x += 0.1539f * cos(2.2399f * k + shift.x) * exp(-4.5282e-3f * k * k);
-  return vec3(dot(vec3(3.2405f, -1.5371f, -0.4985f), xyz),
-              dot(vec3(-0.9693f, 1.8760f, 0.0416f), xyz),
-              dot(vec3(0.0556f, -0.2040f, 1.0572f), xyz));
+  // sRGB's primaries, scaled so that a flat spectrum is white.
+  return vec3(dot(vec3(2.6894f, -1.2757f, -0.4137f), xyz),
+              dot(vec3(-1.0221f, 1.9783f, 0.0439f), xyz),
+              dot(vec3(0.0612f, -0.2245f, 1.1633f), xyz));
 }
 
 // Returns the f0 with which Schlick's formula gives, at the cosine nv, the reflectance of a film on

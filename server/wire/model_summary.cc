@@ -148,6 +148,7 @@ v1::Scene SceneAround(const std::string& path, const Model& model) {
   *scene.add_cameras() = CameraFor(model);
   scene.mutable_environment()->set_studio(true);
   scene.mutable_settings()->set_auto_exposure(true);
+  scene.mutable_settings()->set_exposure(1.6);  // The backdrop should be lighter than mid-grey.
   return scene;
 }
 

@@ -9,8 +9,10 @@ from ._client import Client, Device, ServerInfo, connect
 from ._errors import Error, InvalidInputError, LimitError, NotFoundError, UnavailableError
 from ._frames import Frame, Frames, SeenObject, Timing
 from ._lens import Intrinsics
+from ._reports import ModelReport
 from ._requests import Pose, ViewOptions
 from ._session import Session
+from ._urdf import Robot
 from ._watcher import Watcher
 
 __all__ = [
@@ -22,8 +24,10 @@ __all__ = [
     "Intrinsics",
     "InvalidInputError",
     "LimitError",
+    "ModelReport",
     "NotFoundError",
     "Pose",
+    "Robot",
     "SeenObject",
     "ServerInfo",
     "Session",

@@ -93,7 +93,7 @@ class Client:
         )
 
     def open(self, scene: Scene, *, record: str | os.PathLike[str] | None = None) -> Session:
-        """Opens a scene file, or a dict shaped like one, which may hold NumPy arrays.
+        """Opens a scene or model file, or a dict shaped like a scene, which may hold NumPy arrays.
 
         `record` is a folder that gets the scene and all its steps when the session closes.
         """
@@ -106,7 +106,7 @@ class Client:
             folder,
             lambda: self._connection.call("OpenSession", request, pb.OpenSessionResponse),
         )
-        return Session(self._connection, opened.session, self._sessions, recording)
+        return Session(self._connection, opened, self._sessions, recording)
 
     def render(
         self, scene: Scene, poses: Mapping[str, Pose] | None = None, **view: "Unpack[ViewOptions]"

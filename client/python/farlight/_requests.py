@@ -36,6 +36,8 @@ class ViewOptions(TypedDict, total=False):
     jpeg_quality: int
     flow_poses: Mapping[str, Pose]
     """Where things are at the moment that "flow" is measured to."""
+    flow_time: float
+    """The time of that moment, for animations."""
 
 
 def _plain(value: object) -> object:
@@ -178,6 +180,8 @@ def views(options: ViewOptions, pose: Pose | None = None) -> list[pb.View]:
         fields["settings_change"] = settings(options["settings"])
     if "jpeg_quality" in options:
         fields["jpeg_quality"] = options["jpeg_quality"]
+    if "flow_time" in options:
+        fields["flow_time"] = options["flow_time"]
     if "flow_poses" in options:
         fields["flow_poses"] = _moves("flow_poses", options["flow_poses"])
     cameras = _names(options.get("cameras", ())) or [""]

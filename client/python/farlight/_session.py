@@ -4,7 +4,7 @@ import contextlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import numpy.typing as npt
@@ -14,6 +14,7 @@ from ._connection import Connection
 from ._errors import Error, InvalidInputError
 from ._files import with_files
 from ._frames import Frames
+from ._reports import ModelReport, read_reports
 from ._requests import Pose, Vertices, ViewOptions
 from ._steps import StepStream
 from ._watcher import Watcher
@@ -36,11 +37,13 @@ class Session:
     def __init__(
         self,
         connection: Connection,
-        session: str,
+        opened: pb.OpenSessionResponse,
         open_sessions: "set[Session]",
         recording: Path | None = None,
     ) -> None:
-        self.id = session
+        self.id = opened.session
+        self.models: dict[str, ModelReport] = read_reports(opened)
+        """A report on each model file that the session has named, by its path."""
         self._recording = recording
         self._connection = connection
         self._steps = StepStream(connection, self.id)
@@ -74,15 +77,16 @@ class Session:
         _recording.save(self._connection, self.id, self._recording)
 
     def _exchange(self, request: pb.StepRequest) -> Frames:
-        return Frames(
-            with_files(
-                self._connection,
-                request.files,
-                Path(),
-                lambda: self._steps.exchange(request),
-                stacklevel=4,
-            )
+        rendering = with_files(
+            self._connection,
+            request.files,
+            Path(),
+            lambda: self._steps.exchange(request),
+            stacklevel=4,
         )
+        if rendering.models:
+            self.models |= read_reports(rendering)
+        return Frames(rendering)
 
     def update(
         self,
@@ -119,11 +123,11 @@ class Session:
     ) -> Iterator[Frames]:
         """Yields the frames of each step, in order, while the server draws the next few.
 
-        A step is a dict of `render`'s edits, "time" and "flow_poses". If one fails, or the loop is
-        left early, up to three later steps have been applied too.
+        A step is a dict of `render`'s edits, "time", "flow_poses" and "flow_time". If one fails, or
+        the loop is left early, up to three later steps have been applied too.
         """
         views = _requests.views(view)
-        known = _EDIT_KEYS | {"time", "flow_poses"}
+        known = _EDIT_KEYS | {"time", "flow_poses", "flow_time"}
         in_flight: deque[int] = deque()
         try:
             for index, step in enumerate(steps):
@@ -133,8 +137,8 @@ class Session:
                         f"expected one of {', '.join(sorted(known))}"
                     )
                 own_views = views
-                if "flow_poses" in step:
-                    own_views = _requests.views({**view, "flow_poses": step["flow_poses"]})
+                if flow := {key: step[key] for key in ("flow_poses", "flow_time") if key in step}:
+                    own_views = _requests.views(cast("ViewOptions", {**view, **flow}))
                 edit = _requests.edit_fields(**{key: step[key] for key in _EDIT_KEYS & step.keys()})
                 request = pb.StepRequest(time=step.get("time", 0), views=own_views, **edit)
                 # It may name files, and so be sent twice, which no later step may come between.

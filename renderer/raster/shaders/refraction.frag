@@ -26,19 +26,21 @@ vec4 PlaneAt(vec2 pixel, out float z) {
 float Meet(vec3 p, vec3 direction, vec4 plane, float otherwise) {
   float along = dot(plane.xyz, direction);
   float distance = (plane.w - dot(plane.xyz, p)) / along;
-  return along > 0.05 && distance > 0 ? distance : otherwise;
+  return along > 0.005 && distance > 0 ? distance : otherwise;
 }
 
-// How far a ray goes until it meets something opaque.
-float Follow(vec3 p, vec3 direction, float guess) {
-  for (int i = 0; i < 3; ++i) {
-    float z;
-    vec4 plane = PlaneAt(PixelOf(p + direction * guess), z);
-    guess = z == kFar ? kFar
-            : z > p.z ? Meet(p, direction, plane, min(guess, 4 * (z - p.z)))
-                      : guess;
+// How far a ray goes until it meets something opaque, in steps that double from about `first`.
+float Follow(vec3 p, vec3 direction, float first) {
+  float z;
+  float nearest = kFar;
+  for (int i = 7; i >= 0; --i) {
+    float reach = first * (1 << i);
+    vec4 plane = PlaneAt(PixelOf(p + direction * reach), z);
+    float hit = Meet(p, direction, plane, kFar);
+    if (z < kFar && hit <= reach && (i == 0 || hit > reach / 3)) nearest = hit;
   }
-  return guess;
+  vec4 plane = PlaneAt(PixelOf(p + direction * nearest), z);
+  return z == kFar ? nearest : clamp(Meet(p, direction, plane, nearest), nearest / 2, nearest);
 }
 
 // `radius` is in pixels.
@@ -83,13 +85,13 @@ void main() {
   if (away < straight) {
     // Something opaque lies in the glass, or under it.
     direction = inside;
-    path = away = min(Follow(p, direction, away), path);
+    path = away = min(Follow(p, direction, away / 2), path);
   } else {
     p += inside * path;
     // What cannot leave grazes the face.
     vec3 along = (inside - exit.xyz * dot(exit.xyz, inside)) * factors.ior;
     direction = normalize(along + exit.xyz * sqrt(max(1 - dot(along, along), 0)));
-    away = Follow(p, direction, away - straight);
+    away = Follow(p, direction, max(min(away / 4, straight / 2), away < kFar ? away / 32 : 0));
   }
   left = exp(-factors.absorption * path);
   spread *= 0.7 * (factors.ior - 1);

@@ -1,0 +1,33 @@
+"""What the server made of the files that it was given."""
+
+from dataclasses import dataclass, fields
+
+from .v1 import service_pb2 as pb
+
+
+@dataclass(frozen=True)
+class ModelReport:
+    """service.proto describes each field."""
+
+    path: str
+    size: list[float]
+    center: list[float]
+    up_axis: str
+    triangles: int
+    textures: int
+    memory_bytes: int
+    nodes: list[str]
+    animations: list[str]
+    variants: list[str]
+    cameras: list[str]
+    lights: list[str]
+    warnings: list[str]
+    hint: str
+
+
+def read_reports(response: pb.OpenSessionResponse | pb.Rendering) -> dict[str, ModelReport]:
+    def read(model: pb.ModelReport) -> ModelReport:
+        values = (getattr(model, field.name) for field in fields(ModelReport))
+        return ModelReport(*(v if isinstance(v, str | int) else list(v) for v in values))  # type: ignore[arg-type]
+
+    return {model.path: read(model) for model in response.models}
