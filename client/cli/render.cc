@@ -14,7 +14,7 @@ void UseFileFormats(v1::View& view) {
   for (std::string& output : *view.mutable_outputs()) {
     const Encoding encoding = ParseEncoding(output);
     if (output.find('.') == std::string::npos && encoding.format == FileFormat::kRaw)
-      output += encoding.output == kColor ? ".png" : ".npy";
+      output += kOutputTraits[encoding.output].dtype == "uint8" ? ".png" : ".npy";
   }
 }
 

@@ -135,6 +135,13 @@ v1::MeasureResponse Session::Measure(v1::MeasureRequest request) const {
   return connection_->Call(&Stub::Measure, request);
 }
 
+v1::MeasureLightsResponse Session::MeasureLights(const v1::View& view) const {
+  v1::MeasureLightsRequest request;
+  request.set_session(opened_.session());
+  *request.mutable_view() = view;
+  return connection_->Call(&Stub::MeasureLights, request);
+}
+
 void Session::SaveRecording(const std::filesystem::path& folder) const {
   v1::GetRecordingRequest request;
   request.set_session(opened_.session());

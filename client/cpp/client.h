@@ -74,6 +74,9 @@ class Session {
   /// A light meter.
   v1::MeasureResponse Measure(v1::MeasureRequest request) const;
 
+  /// What each source of light gives to a view.
+  v1::MeasureLightsResponse MeasureLights(const v1::View& view = {}) const;
+
   /// Writes scene.json, scene.steps.jsonl and the assets that they name, for the steps so far.
   /// @pre The session was opened with `record`.
   void SaveRecording(const std::filesystem::path& folder) const;

@@ -15,9 +15,9 @@ namespace {
 constexpr size_t kPieceBytes = 1 << 20;
 
 // A server, or a file that it parses, can ask for any path. Only these kinds of file are sent.
-const std::set<std::string> kAssetTypes{".bin",  ".dae", ".exr",  ".glb", ".glbin", ".glbuf",
-                                        ".gltf", ".hdr", ".jpeg", ".jpg", ".mtl",   ".obj",
-                                        ".ply",  ".png", ".stl",  ".tga", ".webp"};
+const std::set<std::string> kAssetTypes{
+    ".bin", ".dae", ".exr", ".glb", ".glbin", ".glbuf", ".gltf", ".hdr", ".ies", ".jpeg",
+    ".ldt", ".jpg", ".mtl", ".obj", ".ply",   ".png",   ".stl",  ".tga", ".webp"};
 
 // Models made on Windows or macOS often name their files in another letter case.
 std::filesystem::path InAnyCase(const std::filesystem::path& path) {

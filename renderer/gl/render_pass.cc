@@ -9,17 +9,18 @@ void Switch(GLenum capability, bool on) { (on ? glEnable : glDisable)(capability
 
 RenderPass::RenderPass(const PassState& state) {
   const GLuint name = framebuffer_.name();
+  const auto attach = [&](GLenum place, GLuint texture) {
+    if (state.layer >= 0)
+      return glNamedFramebufferTextureLayer(name, place, texture, 0, state.layer);
+    glNamedFramebufferTexture(name, place, texture, 0);
+  };
   std::vector<GLenum> attachments;
   for (const GLuint texture : state.colors) {
     attachments.push_back(GL_COLOR_ATTACHMENT0 + attachments.size());
-    glNamedFramebufferTexture(name, attachments.back(), texture, 0);
+    attach(attachments.back(), texture);
   }
   glNamedFramebufferDrawBuffers(name, static_cast<GLsizei>(attachments.size()), attachments.data());
-  if (state.depth_layer >= 0) {
-    glNamedFramebufferTextureLayer(name, GL_DEPTH_ATTACHMENT, state.depth, 0, state.depth_layer);
-  } else if (state.depth != 0) {
-    glNamedFramebufferTexture(name, GL_DEPTH_ATTACHMENT, state.depth, 0);
-  }
+  if (state.depth != 0) attach(GL_DEPTH_ATTACHMENT, state.depth);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, name);
 
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);

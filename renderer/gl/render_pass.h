@@ -33,7 +33,7 @@ struct PassState {
   std::vector<Blend> blends = {};   ///< For each of them, or empty for none.
   bool bitwise_or = false;          ///< In place of replacing, for integer textures.
   GLuint depth = 0;
-  int depth_layer = -1;            ///< If `depth` is an array.
+  int layer = -1;                  ///< If the textures are arrays.
   GLenum depth_test = GL_GREATER;  ///< Depth is reversed: 1 is nearest, 0 farthest.
   bool depth_write = true;
   bool depth_clamp = false;

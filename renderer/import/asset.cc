@@ -6,6 +6,7 @@
 #include "renderer/import/gltf_container.h"
 #include "renderer/import/mesh_file.h"
 #include "renderer/import/mesh_file_references.h"
+#include "renderer/import/photometry.h"
 #include "renderer/import/prepare_environment.h"
 #include "renderer/import/prepare_texture.h"
 #include "renderer/import/source_digest.h"
@@ -39,6 +40,7 @@ Asset Import(AssetKind kind, const AssetFiles& files) {
     return std::make_shared<const Model>(IsGltf(files.type) ? ImportGltf(files)
                                                             : ImportMeshFile(files));
   }
+  if (kind == AssetKind::kProfile) return std::make_shared<const Profile>(ReadProfile(files.main));
   if (kind == AssetKind::kEnvironment) return PrepareEnvironment(DecodeImage(files.main));
   return ImportTexture(
       files.main, kind == AssetKind::kColorTexture ? TexelFormat::kSrgb8 : TexelFormat::kLinear8);

@@ -12,10 +12,10 @@
 namespace farlight {
 
 /// What a file is imported as.
-enum class AssetKind { kModel, kColorTexture, kDataTexture, kEnvironment };
+enum class AssetKind { kModel, kColorTexture, kDataTexture, kEnvironment, kProfile };
 
 using Asset = std::variant<std::shared_ptr<const Model>, std::shared_ptr<const Texture>,
-                           std::shared_ptr<const EnvironmentMap>>;
+                           std::shared_ptr<const EnvironmentMap>, std::shared_ptr<const Profile>>;
 
 /// Whether the name ends as that of a model that can be imported.
 bool IsModelFile(std::string_view path);

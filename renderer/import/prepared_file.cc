@@ -41,6 +41,12 @@ void Transfer(Archive& archive, Deformer& deformer) {
 }
 
 template <typename Archive>
+void Transfer(Archive& archive, Profile& profile) {
+  archive.Plain(profile.peak_cd);
+  TransferFlat(archive, profile.shares);
+}
+
+template <typename Archive>
 void Transfer(Archive& archive, RigNode& node) {
   archive.Plain(node.parent, node.parent_from_node, node.rotation, node.scale);
   TransferFlat(archive, node.name, node.weights);
@@ -158,6 +164,7 @@ void Transfer(Archive& archive, Asset& asset) {
   archive.Plain(type);
   if (type == 1 && asset.index() != 1) asset.emplace<1>();
   if (type == 2 && asset.index() != 2) asset.emplace<2>();
+  if (type == 3 && asset.index() != 3) asset.emplace<3>();
   std::visit([&](auto& pointer) { archive.Shared(pointer); }, asset);
 }
 

@@ -1,6 +1,7 @@
 #include "renderer/raster/asset_cache.h"
 
 #include "renderer/gl/context.h"
+#include "renderer/shading/lights.h"
 #include "renderer/shading/prefiltered.h"
 
 namespace farlight::raster {
@@ -81,6 +82,22 @@ GLuint AssetCache::Prefiltered(const std::shared_ptr<const EnvironmentMap>& map)
   return prefiltered_.Get(map, upload).name();
 }
 
+GLuint AssetCache::Profiles(const std::vector<std::shared_ptr<const Profile>>& profiles) {
+  auto& [held, texture] = profiles_.Get(profiles.front(), [](const Profile&) {
+    return std::pair<std::vector<std::weak_ptr<const Profile>>, gl::Texture>();
+  });
+  if (std::ranges::equal(held, profiles, {}, &std::weak_ptr<const Profile>::lock))
+    return texture.name();
+  const Extent size{shading::kProfileColumns, shading::kProfileRows};
+  texture = gl::MakeTexture(GL_TEXTURE_2D_ARRAY, size, GL_R32F, static_cast<int>(profiles.size()));
+  for (int i = 0; i < std::ssize(profiles); ++i) {
+    glTextureSubImage3D(texture.name(), 0, 0, 0, i, size.width, size.height, 1, GL_RED, GL_FLOAT,
+                        profiles[i]->shares.data());
+  }
+  held.assign(profiles.begin(), profiles.end());
+  return texture.name();
+}
+
 GLuint AssetCache::SamplerOf(Sampling sampling, bool between_levels) {
   gl::Sampler& sampler = samplers_[{sampling, between_levels}];
   if (sampler.name() == 0) {
@@ -103,6 +120,7 @@ void AssetCache::Sweep() {
   textures_.Sweep();
   pairs_.Sweep();
   prefiltered_.Sweep();
+  profiles_.Sweep();
 }
 
 }  // namespace farlight::raster

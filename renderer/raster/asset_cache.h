@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "renderer/gl/handle.h"
+#include "renderer/scene/light.h"
 #include "renderer/scene/material.h"
 
 namespace farlight::raster {
@@ -49,6 +50,8 @@ class AssetCache {
   /// The normal's x and y, roughness and metallic in one texture. @pre They are of one size.
   GLuint Paired(const std::shared_ptr<const Texture>& normal, const Texture& finish);
   GLuint Prefiltered(const std::shared_ptr<const EnvironmentMap>& map);
+  /// An array with a layer for each. @pre There is one.
+  GLuint Profiles(const std::vector<std::shared_ptr<const Profile>>& profiles);
   /// `between_levels` blends two mip levels, at twice the cost of reading the nearest.
   GLuint SamplerOf(Sampling sampling, bool between_levels);
 
@@ -61,6 +64,9 @@ class AssetCache {
   DerivedCache<Texture, gl::Texture> textures_;
   DerivedCache<Texture, std::map<uint64_t, gl::Texture>> pairs_;  // By the key of the finish.
   DerivedCache<EnvironmentMap, gl::Texture> prefiltered_;
+  // Those of the last call, by the first of them.
+  DerivedCache<Profile, std::pair<std::vector<std::weak_ptr<const Profile>>, gl::Texture>>
+      profiles_;
   std::map<std::pair<Sampling, bool>, gl::Sampler> samplers_;
 };
 

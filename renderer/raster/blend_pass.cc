@@ -15,7 +15,8 @@ void Fill(const gl::Target& target, const gl::Rect& rect, GLenum channels, GLenu
 BlendPass::BlendPass(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer)
     : workspace_(workspace),
       gbuffer_(gbuffer),
-      draws_(blended.frustum, blended.drawables, Purpose::kShading, blended.tolerance_px),
+      draws_(blended.frustum, blended.drawables, Purpose::kShading, blended.tolerance_px, {},
+             blended.look),
       rect_(Footprint(blended.frustum, blended.drawables)) {
   if (rect_.empty()) return;
   const Extent size = blended.frustum.size;

@@ -20,7 +20,7 @@ class BlendPass {
   /// @pre `blended` is not empty.
   BlendPass(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer);
 
-  /// Adds a group of lights. `lighting` is what SetUpLighting has just returned.
+  /// Adds a group of lights. `lighting` is the defines that SetUpLighting has just returned.
   void Shade(const std::string& lighting) const;
 
   /// Lays the surfaces over `radiance`.

@@ -13,6 +13,7 @@ struct GeometryBlock {
   Eigen::Vector3f depth_axis;
   float blend_cutoff;
   Eigen::Vector2f depth_limits;
+  float wire_width;
 };
 
 // The error, in the mesh's units, that moves no point of it by more than a pixel.
@@ -49,11 +50,17 @@ bool MayPassLimits(const Frustum& frustum, const Drawable& drawable, double near
 // As material.glsl has it.
 struct MaterialBlock {
   shading::LayerFactors factors;
+  std::array<std::array<float, 4>, 4> phong_and_thickness;
   std::array<std::array<float, 8>, MATERIAL_UNITS> uv_transforms;
 };
 
-MaterialBlock BlockOf(const Material& material) {
-  MaterialBlock block{material.layer_factors()};
+MaterialBlock BlockOf(const Material& material, float thickness) {
+  const auto [ambient, diffuse, specular, shininess] = material.phong;
+  MaterialBlock block{material.layer_factors(),
+                      {{{ambient[0], ambient[1], ambient[2]},
+                        {diffuse[0], diffuse[1], diffuse[2]},
+                        {specular[0], specular[1], specular[2], shininess},
+                        {thickness}}}};
   for (int slot = 0; slot < kTextureSlots; ++slot) {
     const auto [a, b, c, d, e, f] = material.textures[slot].transform;
     block.uv_transforms[slot] = {a, b, c, 0, d, e, f, 0};
@@ -74,10 +81,25 @@ std::string Defines(const Features& features) {
     defines += Define(kNames[slot], features.textures[slot] - 1);
   return defines + Define("SOLID", features.solid) + Define("FROSTED", features.frosted) +
          Define("LAYERED", features.layered) + Define("BRUSHED", features.brushed) +
-         Define("MAPPED", features.mapped) + Define("VERTEX_COLORS", features.vertex_colors) +
-         Define("UNLIT", features.unlit) + Define("CUTOUT", features.cutout) +
-         Define("TRANSLUCENT", features.translucent) + Define("GLASS", features.glass) +
-         Define("DEPTH_LIMITS", features.limited) + Define("PAIRED", features.paired);
+         Define("MAPPED", features.mapped) + Define("SHADING", static_cast<int>(features.shading)) +
+         Define("SHADOWED", features.shadowed && features.shading != Shading::kWireframe) +
+         Define("VERTEX_COLORS", features.vertex_colors) + Define("UNLIT", features.unlit) +
+         Define("CUTOUT", features.cutout) + Define("TRANSLUCENT", features.translucent) +
+         Define("GLASS", features.glass) + Define("DEPTH_LIMITS", features.limited) +
+         Define("PAIRED", features.paired);
+}
+
+// Whether only one side of each triangle is drawn.
+bool IsCulled(const Frustum& frustum, const Drawable& drawable, const Features& features,
+              Purpose purpose, double nearest) {
+  const Mesh& mesh = *drawable.surface->mesh;
+  const Material& material = drawable.surface->material;
+  if (purpose == Purpose::kExits) return true;
+  if (purpose == Purpose::kTint)
+    return features.solid || (mesh.closed && !features.glass && material.double_sided == 0);
+  return (purpose != Purpose::kShadow && material.double_sided == 0) ||
+         (mesh.closed && !mesh.deformed && material.alpha_mode == AlphaMode::kOpaque &&
+          features.glass == features.solid && !MayShowInside(frustum, drawable, nearest));
 }
 
 void BindTextures(const Material& material, const Features& features, AssetCache& assets) {
@@ -97,8 +119,10 @@ void BindTextures(const Material& material, const Features& features, AssetCache
 }  // namespace
 
 DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables,
-                   Purpose purpose, double tolerance_px, const std::optional<gl::Rect>& scissor)
-    : frustum_(frustum), purpose_(purpose) {
+                   Purpose purpose, double tolerance_px, const std::optional<gl::Rect>& scissor,
+                   Look look)
+    : frustum_(frustum), purpose_(purpose), look_(look) {
+  if (look.shading != Shading::kPbr) tolerance_px = 0;  // Its triangles show.
   const bool bare = purpose == Purpose::kSensing || purpose == Purpose::kShadow;
   struct Item {
     std::tuple<uint64_t, const Lod*, bool, bool, bool>
@@ -111,9 +135,8 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
   items.reserve(drawables.size());
   for (const Drawable* drawable : drawables) {
     const Surface& surface = *drawable->surface;
-    const Style& style = purpose == Purpose::kShading || purpose == Purpose::kExits
-                             ? drawable->styles->shaded
-                             : drawable->styles->coverage;
+    const Style& style = bare || purpose == Purpose::kNumbering ? drawable->styles->coverage
+                                                                : drawable->styles->shaded;
     const bool welded = bare && !style.features.cutout;
     const std::span<const Lod> lods =
         welded ? surface.mesh->welded.lods : surface.mesh->shaded.lods;
@@ -121,12 +144,8 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     const double allowed = tolerance_px * ErrorPerPixel(frustum, *drawable, nearest);
     const Lod* lod = &lods.front();
     while (lod != &lods.back() && lod[1].error < allowed) ++lod;
-    const bool cull = purpose == Purpose::kExits ||
-                      (purpose != Purpose::kShadow && surface.material.double_sided == 0) ||
-                      (surface.mesh->closed && !surface.mesh->deformed &&
-                       surface.material.alpha_mode == AlphaMode::kOpaque &&
-                       style.features.glass == style.features.solid &&
-                       !MayShowInside(frustum, *drawable, nearest));
+    const bool cull = look.shading != Shading::kWireframe &&
+                      IsCulled(frustum, *drawable, style.features, purpose, nearest);
     // By the far side, so that floors and walls come after what stands in front of them.
     items.push_back(
         {{style.key, lod, cull, drawable->mirrored, MayPassLimits(frustum, *drawable, nearest)},
@@ -151,9 +170,10 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     if (i == 0 || batch_of(item) != batch_of(items[i - 1])) {
       const auto [key, lod, cull, mirrored, limited] = item.batch;
       const bool welded = bare && !item.style->features.cutout;
-      batches_.push_back({item.drawable->surface, item.style->features, *lod, cull, mirrored,
-                          welded, static_cast<uint32_t>(instances_.size()), 0, item.depth});
+      batches_.push_back({item.drawable, item.style->features, *lod, cull, mirrored, welded,
+                          static_cast<uint32_t>(instances_.size()), 0, item.depth});
       batches_.back().features.limited = limited;
+      batches_.back().features.shading = look.shading;
     }
     if (scissor && !wanted.MayShow(*item.drawable)) continue;
     ++batches_.back().instance_count;
@@ -171,12 +191,11 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
                     const std::string& defines) const {
   if (batches_.empty()) return;
   const DepthLimits limits = frustum_.limits.value_or(DepthLimits{Eigen::Vector3d::Zero()});
-  // A shadow map is all or nothing, so there a blended surface counts where it is mostly opaque.
   workspace.SetUniforms(
       BLOCK_GEOMETRY,
       GeometryBlock{frustum_.ClipFromView().cast<float>(), limits.axis.cast<float>(),
-                    purpose_ == Purpose::kShadow ? 0.5f : 0,
-                    Eigen::Vector2d(limits.near, limits.far).cast<float>()});
+                    purpose_ == Purpose::kShadow ? kOpaqueEnough : 0,
+                    Eigen::Vector2d(limits.near, limits.far).cast<float>(), look_.wire_width});
   const std::string shared = defines + Define("PARALLEL_RAYS", !frustum_.perspective);
   glNamedBufferData(workspace.instances.name(),
                     static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),
@@ -187,18 +206,24 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
       workspace.programs.UseGraphics("surface.vert", fragment, shared + Defines(batch.features));
       current = batch.features;
     }
-    BindTextures(batch.surface->material, batch.features, workspace.assets);
-    if (batch.features.layered || batch.features.mapped)
-      workspace.SetUniforms(BLOCK_MATERIAL, BlockOf(batch.surface->material));
+    const Surface& surface = *batch.drawable->surface;
+    BindTextures(surface.material, batch.features, workspace.assets);
+    if (batch.features.layered || batch.features.mapped || look_.shading != Shading::kPbr)
+      workspace.SetUniforms(BLOCK_MATERIAL,
+                            BlockOf(surface.material, batch.drawable->styles->thickness));
     (batch.cull ? glEnable : glDisable)(GL_CULL_FACE);
     // Rows run down, which turns windings over.
     glFrontFace(batch.mirrored != (purpose_ == Purpose::kExits) ? GL_CCW : GL_CW);
 
-    const auto& mesh = batch.surface->mesh;
+    const auto& mesh = surface.mesh;
     const MeshBuffers& buffers =
         batch.welded ? workspace.assets.Welded(mesh) : workspace.assets.Shaded(mesh);
     const GLuint array =
         (batch.welded ? workspace.welded_vertices : workspace.shaded_vertices).name();
+    if (look_.shading != Shading::kPbr) {
+      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffers.vertices.name());
+      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, buffers.indices.name());
+    }
     glBindVertexArray(array);
     glVertexArrayVertexBuffer(array, kVertexBinding, buffers.vertices.name(), 0,
                               batch.welded ? sizeof(Position) : sizeof(Vertex));

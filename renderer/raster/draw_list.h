@@ -14,9 +14,15 @@ namespace farlight::raster {
 enum class Purpose {
   kShading,    ///< Whole materials.
   kExits,      ///< The same, but only back faces.
+  kTint,       ///< Whole materials, as light passes them.
   kSensing,    ///< Coverage, as a camera sees it.
   kNumbering,  ///< The same, with triangles in the order of the shaded mesh.
   kShadow,     ///< Coverage, from both sides.
+};
+
+struct Look {
+  Shading shading = Shading::kPbr;
+  float wire_width = 0;  ///< In samples, on each side of an edge.
 };
 
 /// Surfaces at their levels of detail, grouped into instanced draws and sorted front to back.
@@ -27,7 +33,7 @@ class DrawList {
   /// are left out, and the rest keep the order that they would have had, so ties in depth end
   /// alike.
   DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables, Purpose purpose,
-           double tolerance_px, const std::optional<gl::Rect>& scissor = {});
+           double tolerance_px, const std::optional<gl::Rect>& scissor = {}, Look look = {});
 
   size_t draw_calls() const { return batches_.size(); }
 
@@ -36,7 +42,7 @@ class DrawList {
 
  private:
   struct Batch {
-    const Surface* surface = nullptr;  // Any one of its instances.
+    const Drawable* drawable = nullptr;  // Any one of its instances.
     Features features;
     Lod lod;
     bool cull = false;
@@ -49,6 +55,7 @@ class DrawList {
 
   Frustum frustum_;
   Purpose purpose_;
+  Look look_;
   std::vector<Batch> batches_;
   std::vector<Instance> instances_;
 };

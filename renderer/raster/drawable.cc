@@ -2,7 +2,6 @@
 
 #include "renderer/core/digest.h"
 #include "renderer/shading/brdf.h"
-#include "renderer/shading/color.h"
 
 namespace farlight::raster {
 namespace {
@@ -32,7 +31,8 @@ Features ShadedFeatures(const Surface& surface) {
       .solid = surface.solid_glass(),
       .frosted = material.glass() && shading::AlphaOf(material.roughness) > shading::kMinAlpha,
       .layered = material.glass() || material.layered(),
-      .brushed = material.extended.anisotropy > 0};
+      .brushed = material.extended.anisotropy > 0,
+      .shadowed = surface.receives_shadows};
   for (int slot = 0; slot < (features.unlit ? kBaseColor + 1 : kTextureSlots); ++slot) {
     const TextureUse& use = material.textures[slot];
     if (!use.texture) continue;
@@ -47,11 +47,24 @@ Features ShadedFeatures(const Surface& surface) {
   return features;
 }
 
-// Of the light that meets glass where it is no metal.
-float ClearShare(const Material& m) {
-  const float through = 1 - shading::SheetReflectance(shading::FresnelReflectance(1, m.ior));
-  const auto [r, g, b] = m.base_color;
-  return m.glass() ? m.transmission * shading::Luminance({r, g, b}) * through : 0;
+// Four times the volume over the area (Cauchy), from a level with few triangles.
+float MeanChord(const Surface& surface) {
+  constexpr uint32_t kCorners = 6000;
+  const auto& [vertices, indices, lods] = surface.mesh->welded;
+  const Lod& lod = *std::find_if(lods.begin(), lods.end() - 1,
+                                 [](const Lod& each) { return each.index_count <= kCorners; });
+  double volume = 0;
+  double area = 0;
+  for (uint32_t i = lod.first_index; i < lod.first_index + lod.index_count; i += 3) {
+    const auto at = [&](uint32_t k) -> Eigen::Vector3d {
+      return surface.node_from_mesh.linear() *
+             Eigen::Vector3f(vertices[lod.base_vertex + indices[i + k]].data()).cast<double>();
+    };
+    const Eigen::Vector3d normal = (at(1) - at(0)).cross(at(2) - at(0));
+    volume += normal.dot(at(0)) / 6;
+    area += normal.norm() / 2;
+  }
+  return area > 0 ? static_cast<float>(4 * std::abs(volume) / area) : 0;
 }
 
 SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
@@ -66,6 +79,7 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
     coverage.textures[kBaseColor] = shaded.textures[kBaseColor];
   }
   SurfaceStyles styles{StyleOf(surface, shaded), StyleOf(surface, coverage)};
+  styles.shaded.key = Hash(styles.shaded.key, m.phong);
   styles.blended = m.transparent();
   styles.glows = shaded.unlit || m.emissive != std::array<float, 3>{};
 
@@ -77,8 +91,13 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
       .emissive = {m.emissive[0], m.emissive[1], m.emissive[2], cutoff},
       .mapping = {m.uv_scale[0], m.uv_scale[1], m.normal_scale, m.occlusion_strength},
       .surface = number};
-  styles.casts_shadow =
-      ClearShare(m) * (m.textures[kMetallicRoughness].texture ? 1 : 1 - m.metallic) <= 0.5f;
+  styles.may_block = !m.glass() && (!shaded.translucent || m.opacity >= kOpaqueEnough);
+  if (shaded.solid && m.attenuation_color != MaterialFactors().attenuation_color) {
+    styles.thickness = MeanChord(surface);
+    styles.shaded.key = Hash(styles.shaded.key, styles.thickness);
+  }
+  if (styles.blended)
+    styles.tint_key = Hash(styles.shaded.key, static_cast<const MaterialFactors&>(m));
   styles.shadow_key = coverage.cutout ? Hash(styles.coverage.key, m.opacity, cutoff, m.uv_scale)
                                       : styles.coverage.key;
   return styles;

@@ -9,6 +9,9 @@
 
 namespace farlight::raster {
 
+/// A blended surface is in depth maps where its opacity is at least this.
+inline constexpr float kOpaqueEnough = 0.98f;
+
 /// The parts of a material that select a variant of a program.
 struct Features {
   /// 1 + the set of coordinates, or 0 for no texture.
@@ -22,9 +25,11 @@ struct Features {
   bool frosted = false;  ///< Of glass.
   bool layered = false;  ///< It has a shading::Finish, as all glass does.
   bool brushed = false;
-  bool mapped = false;   ///< A texture has a transform.
-  bool limited = false;  ///< A frustum's DepthLimits may cut it. DrawList sets this.
-  bool paired = false;   ///< One read serves the normal and the metallic-roughness textures.
+  bool shadowed = true;
+  Shading shading = Shading::kPbr;  ///< DrawList sets this.
+  bool mapped = false;              ///< A texture has a transform.
+  bool limited = false;             ///< A frustum's DepthLimits may cut it. DrawList sets this.
+  bool paired = false;  ///< One read serves the normal and the metallic-roughness textures.
 
   bool operator==(const Features&) const = default;
 };
@@ -42,8 +47,10 @@ struct SurfaceStyles {
   Instance instance;
   uint64_t shadow_key = 0;  ///< All but the pose that decides its shadow.
   bool blended = false;
-  bool casts_shadow = true;
-  bool glows = false;  ///< Emissive or unlit.
+  uint64_t tint_key = 0;  ///< The rest of what decides the colour of a blended one's.
+  bool may_block = true;  ///< Some of it may stop all light.
+  float thickness = 0;    ///< Of solid glass: the mean length of a chord through it.
+  bool glows = false;     ///< Emissive or unlit.
 };
 
 std::vector<SurfaceStyles> StyleSurfaces(const Contents& contents);

@@ -61,6 +61,12 @@ Frustum Frustum::Cropped(const gl::Rect& rect) const {
   return part;
 }
 
+Eigen::Vector4f Frustum::PixelRay() const {
+  return (Vector4d() << window.sizes().cwiseQuotient(Pixels(size)), window.min())
+      .finished()
+      .cast<float>();
+}
+
 double Frustum::Resolution() const { return Pixels(size).cwiseQuotient(window.sizes()).maxCoeff(); }
 
 double Frustum::Obliquity() const {

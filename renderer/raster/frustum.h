@@ -40,6 +40,9 @@ struct Frustum {
   /// The part that falls on these pixels.
   Frustum Cropped(const gl::Rect& rect) const;
 
+  /// The step of `window` for each pixel, and its top left.
+  Eigen::Vector4f PixelRay() const;
+
   /// Pixels for each unit of `window`, along the axis that has more.
   double Resolution() const;
 

@@ -1,7 +1,5 @@
 #include "renderer/raster/geometry_pass.h"
 
-#include "renderer/raster/draw_list.h"
-
 namespace farlight::raster {
 
 GBuffer DrawGeometry(Workspace& workspace, const GeometryInputs& inputs, GBuffer gbuffer,
@@ -22,7 +20,8 @@ GBuffer DrawGeometry(Workspace& workspace, const GeometryInputs& inputs, GBuffer
   const gl::RenderPass pass(state);
   pass.ClearDepth();
   pass.ClearInteger(0);
-  DrawList(inputs.frustum, inputs.drawables, Purpose::kShading, inputs.tolerance_px, state.scissor)
+  DrawList(inputs.frustum, inputs.drawables, Purpose::kShading, inputs.tolerance_px, state.scissor,
+           inputs.look)
       .Draw(workspace, "geometry.frag", Define("EMISSION", inputs.glows));
   return gbuffer;
 }

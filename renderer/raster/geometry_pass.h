@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include "renderer/raster/frustum.h"
-#include "renderer/raster/workspace.h"
+#include "renderer/raster/draw_list.h"
 
 namespace farlight::raster {
 
@@ -17,6 +16,7 @@ struct GeometryInputs {
   const Frustum& frustum;
   std::span<const Drawable* const> drawables;
   double tolerance_px;
+  Look look;
   bool glows = false;
 };
 

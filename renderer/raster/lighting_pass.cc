@@ -1,7 +1,5 @@
 #include "renderer/raster/lighting_pass.h"
 
-#include "renderer/raster/draw_list.h"
-
 namespace farlight::raster {
 
 gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
@@ -29,20 +27,34 @@ gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
   return radiance;
 }
 
-void ShadeLayered(Workspace& workspace, const GeometryInputs& opaque, const GBuffer& gbuffer,
+void ShadeForward(Workspace& workspace, const GeometryInputs& opaque, const GBuffer& gbuffer,
                   const std::string& lighting, const gl::Target& radiance) {
-  std::vector<const Drawable*> layered;
+  std::vector<const Drawable*> forward;
   for (const Drawable* drawable : opaque.drawables) {
-    if (drawable->styles->shaded.features.layered) layered.push_back(drawable);
+    const Features& features = drawable->styles->shaded.features;
+    if (features.layered || !features.shadowed || opaque.look.shading != Shading::kPbr)
+      forward.push_back(drawable);
   }
-  if (layered.empty()) return;
+  if (forward.empty()) return;
   const gl::RenderPass pass({.viewport = {0, 0, radiance.size.width, radiance.size.height},
                              .colors = {radiance.name()},
                              .depth = gbuffer.depth->name(),
                              .depth_test = GL_EQUAL,
                              .depth_write = false});
-  DrawList(opaque.frustum, layered, Purpose::kShading, opaque.tolerance_px)
-      .Draw(workspace, "layered.frag", lighting);
+  DrawList(opaque.frustum, forward, Purpose::kShading, opaque.tolerance_px, {}, opaque.look)
+      .Draw(workspace, "forward.frag", lighting);
+}
+
+gl::PooledTarget ListLights(Workspace& workspace, const GBuffer& gbuffer,
+                            const std::string& lighting) {
+  const Extent size{(gbuffer.surface->size.width + TILE_SIDE - 1) / TILE_SIDE,
+                    (gbuffer.surface->size.height + TILE_SIDE - 1) / TILE_SIDE};
+  gl::PooledTarget lists = workspace.targets.Acquire(size, GL_RGBA32UI);
+  const gl::RenderPass pass(
+      {.viewport = {0, 0, size.width, size.height}, .colors = {lists->name()}});
+  glBindTextureUnit(UNIT_GBUFFER, gbuffer.surface->name());
+  workspace.DrawFullScreen("full_screen.vert", "tile_lights.frag", lighting);
+  return lists;
 }
 
 void AddRadiance(Workspace& workspace, const gl::Target& more, const gl::Target& total) {

@@ -6,20 +6,21 @@ namespace {
 using Eigen::Vector3d;
 using std::numbers::pi;
 
-void Shrink(Light& light, Eigen::Isometry3d& world_from_light) {
-  if (light.kind == LightKind::kSphere || light.flat()) light.range = INFINITY;
+void Shrink(PlacedLight& placed) {
+  auto& [light, world_from_light, corners] = placed;
+  if (light.kind == LightKind::kDirectional) light.radius = std::sin(light.cone_rad);
+  if (!light.punctual()) light.range = INFINITY;
+  const double area = ShownArea(light);
   if (light.kind == LightKind::kSphere) {
     light.kind = LightKind::kPoint;
-    light.intensity *= pi * light.radius * light.radius;
+    light.intensity *= area;
     light.attenuation = Vector3d::UnitZ();
   }
   if (!light.flat()) return;
   const auto& [a, b, c] = light.corners;
+  corners = {world_from_light * a, world_from_light * b, world_from_light * c};
   const bool triangle = light.kind == LightKind::kTriangle;
   const Vector3d normal = (b - a).cross(c - a);
-  const double area = normal.norm() * (triangle                         ? 0.5
-                                       : light.kind == LightKind::kDisk ? pi / 4
-                                                                        : 1);
   light.intensity *= area;
   light.attenuation = {area / pi, 0, 1};  // Exact on a disk's axis.
   light.cone_rad = pi / 2;
@@ -35,10 +36,10 @@ void Shrink(Light& light, Eigen::Isometry3d& world_from_light) {
 std::vector<PlacedLight> AsPointLights(const Snapshot& snapshot) {
   std::vector<PlacedLight> lights;
   for (const auto& [light, node] : snapshot.contents->lamps) {
-    if (light.kind == LightKind::kAmbient) continue;
+    if (light.kind == LightKind::kAmbient || light.strength().isZero(0)) continue;
     PlacedLight& placed =
         lights.emplace_back(PlacedLight{light, snapshot.nodes[node].world_from_node});
-    Shrink(placed.light, placed.world_from_light);
+    Shrink(placed);
   }
   return lights;
 }

@@ -16,12 +16,16 @@ struct QualityLevel {
   /// kind (directional or not) cast them. With more, each edge is too faint to show its texels.
   int smooth_shadows;
   double lens_density;  ///< As PlanFaces takes it.
+  bool penumbrae;
+  /// A lamp gets finer maps about the camera where a texel would cover more samples than this.
+  double coarsest_texel;
 };
 
 constexpr QualityLevel LevelOf(Quality quality) {
-  if (quality == Quality::kFast) return {1, false, 1, 0.5, 0, 0.85};
-  if (quality == Quality::kHigh) return {3, false, 0.25, 2, std::numeric_limits<int>::max(), 1};
-  return {1, true, 0.25, 1, 3, 0.85};
+  if (quality == Quality::kFast) return {1, false, 1, 0.5, 0, 0.85, false, 32};
+  if (quality == Quality::kHigh)
+    return {3, false, 0.25, 2, std::numeric_limits<int>::max(), 1, true, 8};
+  return {1, true, 0.25, 1, 3, 0.85, false, 8};
 }
 
 }  // namespace farlight::raster

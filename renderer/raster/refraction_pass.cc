@@ -1,30 +1,29 @@
 #include "renderer/raster/refraction_pass.h"
 
-#include "renderer/raster/draw_list.h"
-
 namespace farlight::raster {
 
 void Refract(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer,
-             const std::string& lighting, const gl::Target& radiance) {
+             const Screen& screen, const std::string& lighting, const gl::Target& radiance) {
   std::vector<const Drawable*> glass;
   std::vector<const Drawable*> solids;
   bool frosted = false;
   for (const Drawable* drawable : blended.drawables) {
     const Features& features = drawable->styles->shaded.features;
-    if (features.solid || features.frosted) glass.push_back(drawable);
+    if (Refracts(*drawable)) glass.push_back(drawable);
     if (features.solid) solids.push_back(drawable);
     frosted |= features.frosted;
   }
   if (glass.empty()) return;
-  const Extent size = radiance.size;
+  const Extent whole = screen.radiance->size;
   const gl::PooledTarget behind =
-      workspace.targets.Acquire(size, GL_RGBA32F, gl::TargetPool::kWithMips);
-  glCopyImageSubData(radiance.name(), GL_TEXTURE_RECTANGLE, 0, 0, 0, 0, behind->name(),
-                     GL_TEXTURE_2D, 0, 0, 0, 0, size.width, size.height, 1);
+      workspace.targets.Acquire(whole, GL_RGBA32F, gl::TargetPool::kWithMips);
+  glCopyImageSubData(screen.radiance->name(), GL_TEXTURE_RECTANGLE, 0, 0, 0, 0, behind->name(),
+                     GL_TEXTURE_2D, 0, 0, 0, 0, whole.width, whole.height, 1);
   glTextureParameteri(behind->name(), GL_TEXTURE_MIN_FILTER,
                       frosted ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
   if (frosted) glGenerateTextureMipmap(behind->name());
 
+  const Extent size = radiance.size;
   const gl::PooledTarget exits = workspace.targets.Acquire(size, GL_RGBA32F);
   const gl::PooledTarget depth = workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F);
   gl::PassState state{.viewport = {0, 0, size.width, size.height},

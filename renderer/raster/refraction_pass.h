@@ -3,14 +3,19 @@
 #include <span>
 #include <string>
 
-#include "renderer/raster/geometry_pass.h"
+#include "renderer/raster/screen.h"
 
 namespace farlight::raster {
 
-/// Where the nearest of `blended` that bends or blurs light covers a pixel, replaces `radiance` by
+/// Whether it bends or blurs what lies behind it.
+inline bool Refracts(const Drawable& drawable) {
+  return drawable.styles->shaded.features.solid || drawable.styles->shaded.features.frosted;
+}
+
+/// Where the nearest of `blended` that refracts covers a pixel, replaces `radiance` by
 /// what is seen through it. Only what is opaque and in the image, or the sky, can be seen so.
-/// `lighting` is what SetUpLighting has just returned.
+/// `lighting` is the defines that SetUpLighting has just returned.
 void Refract(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer,
-             const std::string& lighting, const gl::Target& radiance);
+             const Screen& screen, const std::string& lighting, const gl::Target& radiance);
 
 }  // namespace farlight::raster

@@ -14,9 +14,9 @@ constexpr double kCreaseSlope = 0.5;
 
 struct ResolveBlock {
   shading::vec4 background;
-  shading::vec2 size;
-  float exposure;
+  shading::vec3 exposure;
   float crease;
+  shading::vec2 size;
 };
 
 // What display.glsl writes to, and its defines.
@@ -38,11 +38,12 @@ Display SetUpDisplay(Workspace& workspace, Extent size, const Settings& settings
     if (target) display.state.colors.push_back(target->name());
   }
   const Eigen::Vector3d& srgb = settings.background_srgb;
-  workspace.SetUniforms(BLOCK_RESOLVE,
-                        ResolveBlock{{shading::LinearBackground({srgb.x(), srgb.y(), srgb.z()}), 0},
-                                     {size.width, size.height},
-                                     static_cast<float>(settings.known_exposure()),
-                                     static_cast<float>(crease)});
+  workspace.SetUniforms(
+      BLOCK_RESOLVE,
+      ResolveBlock{{shading::LinearBackground({srgb.x(), srgb.y(), srgb.z()}), 0},
+                   settings.white_gains * static_cast<float>(settings.known_exposure()),
+                   static_cast<float>(crease),
+                   {size.width, size.height}});
   return display;
 }
 

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "renderer/raster/point_lights.h"
+#include "renderer/raster/light_ranking.h"
 #include "renderer/raster/shaders/bindings.h"
 #include "renderer/raster/visible_depths.h"
 
@@ -53,14 +53,25 @@ Frustum Cascade(const Frustum& view, const Eigen::Matrix3d& light_from_world, co
   const Eigen::Array3d step(width / kCascadeSteps, width / kCascadeSteps, 2 * width);
   Frustum map{Eigen::Isometry3d::Identity(),
               {Vector2d::Constant(-width / 2), Vector2d::Constant(width / 2)},
-              -CASCADE_DEPTH * width / 2,
-              CASCADE_DEPTH * width / 2,
+              (2 - CASCADE_DEPTH) * width,
+              2 * width,
               {side, side},
               false,
               true};
   map.view_from_world.linear() = light_from_world;
   map.view_from_world.translation() = -(centre.array() / step).round() * step + 0.0;
   return map;
+}
+
+int RungOf(double z) { return static_cast<int>(std::ceil(std::log(z) / std::log(CASCADE_RATIO))); }
+
+// Pixels are all of one size without perspective, so one ball serves. It grows in steps, so that
+// its map does not swim.
+Ball WholeBall(const Frustum& view, std::pair<double, double> depths) {
+  const double diameter = std::hypot(view.window.diagonal().norm(), depths.second - depths.first);
+  return {{view.window.center().x(), view.window.center().y(),
+           std::midpoint(depths.first, depths.second)},
+          std::exp2(std::ceil(3 * std::log2(diameter / 2)) / 3)};
 }
 
 void AddCascades(const Sight& sight, std::pair<double, double> depths, int side,
@@ -72,18 +83,11 @@ void AddCascades(const Sight& sight, std::pair<double, double> depths, int side,
   };
   layout.shadow = SHADOW_CASCADES;
   if (!view.perspective) {
-    // Pixels are all of one size, so one map serves. It grows in steps, so that it does not swim.
-    const double diameter = std::hypot(view.window.diagonal().norm(), depths.second - depths.first);
     layout.first_reach = 2 * view.far;
-    return add({{view.window.center().x(), view.window.center().y(),
-                 std::midpoint(depths.first, depths.second)},
-                std::exp2(std::ceil(3 * std::log2(diameter / 2)) / 3)});
+    return add(WholeBall(view, depths));
   }
-  const auto rung = [](double z) {
-    return static_cast<int>(std::ceil(std::log(z) / std::log(CASCADE_RATIO)));
-  };
-  const int last = rung(depths.second);
-  const int first = std::max(rung(std::max(depths.first, 4 * view.near)), last - MAX_MAPS + 1);
+  const int last = RungOf(depths.second);
+  const int first = std::max(RungOf(std::max(depths.first, 4 * view.near)), last - MAX_MAPS + 1);
   layout.first_reach = std::pow(CASCADE_RATIO, std::min(first, last));
   const Ball unit = UnitBall(sight);
   for (int i = std::min(first, last); i <= last; ++i) {
@@ -122,19 +126,73 @@ bool UsesCube(const Light& light) {
   return light.kind == LightKind::kPoint || light.cone_rad > kWidestSpotMap;
 }
 
+// The same frames as InFace in shadow_maps.glsl.
+Eigen::Isometry3d FaceFromWorld(const LightLayout& layout, int face) {
+  const int axis = face / 2;
+  const double sign = face % 2 == 0 ? 1 : -1;
+  Eigen::Isometry3d face_from_light = Eigen::Isometry3d::Identity();
+  face_from_light.linear() << sign * Eigen::RowVector3d::Unit((axis + 1) % 3),
+      Eigen::RowVector3d::Unit((axis + 2) % 3), sign * Eigen::RowVector3d::Unit(axis);
+  return face_from_light * layout.world_from_light.inverse();
+}
+
+// Adds a map that covers a ball, and moves in steps. Returns false if it would gain little.
+bool AddFocusMap(const Frustum& view, const Ball& ball, LightLayout& layout) {
+  const Eigen::Isometry3d face_from_world = FaceFromWorld(layout, layout.focus_face);
+  const Vector3d q = face_from_world * (view.view_from_world.inverse() * ball.centre);
+  if (q.z() < 2 * ball.radius) return false;
+  const int side = layout.side();
+  const double least = 2 * ball.radius * q.norm() / (q.z() * (q.z() - ball.radius)) /
+                       (1 - 1 / kCascadeSteps - 2 * kGuardTexels / side);
+  const double width = std::exp2(std::ceil(2 * std::log2(least)) / 2);
+  if (2 * width > layout.maps.front().window.sizes().x()) return false;
+  const Vector2d middle =
+      (q.hnormalized() * kCascadeSteps / width).array().round() * (width / kCascadeSteps) + 0.0;
+  layout.maps.push_back({face_from_world,
+                         {middle.array() - width / 2, middle.array() + width / 2},
+                         LAMP_NEAR,
+                         kLampFar,
+                         {side, side}});
+  layout.needed.push_back(true);
+  ++layout.focus_maps;
+  return true;
+}
+
+// Where the view is close to things and the lamp is not, its own maps would show their texels.
+void AddFocusMaps(const Sight& sight, std::pair<double, double> depths, double coarsest_px,
+                  LightLayout& layout) {
+  const Frustum& view = sight.whole;
+  const double nearest = std::max(depths.first, 4 * view.near);
+  const Ball unit = view.perspective ? UnitBall(sight) : WholeBall(view, depths);
+  const Vector3d seen =
+      layout.world_from_light.inverse() *
+      (view.view_from_world.inverse() * (unit.centre * (view.perspective ? nearest : 1)));
+  Eigen::Index axis = 0;
+  const double texel = seen.cwiseAbs().maxCoeff(&axis) / layout.maps.front().Resolution();
+  layout.focus_face = static_cast<int>(2 * axis) + (seen[axis] < 0 ? 1 : 0);
+  const double coarse_within = texel * view.Resolution() / coarsest_px;
+  if (!view.perspective) {
+    layout.first_reach = 2 * view.far;
+    if (coarse_within > 1) AddFocusMap(view, unit, layout);
+    return;
+  }
+  if (nearest > coarse_within) return;
+  const int last = RungOf(std::min(coarse_within, depths.second));
+  const int first = std::clamp(RungOf(nearest), last - (MAX_MAPS - FIRST_FOCUS) + 1, last);
+  layout.first_reach = std::pow(CASCADE_RATIO, first);
+  for (int i = first; i <= last; ++i) {
+    const double reach = std::pow(CASCADE_RATIO, i);
+    if (!AddFocusMap(view, {unit.centre * reach, unit.radius * reach}, layout)) return;
+  }
+}
+
 void AddLampMaps(const Sight& sight, double farthest, int side, LightLayout& layout) {
   const Light& light = layout.light;
   const bool cube = UsesCube(light);
   const double half = (cube ? 1 : std::tan(light.cone_rad * 1.005)) / (1 - 2 * kGuardTexels / side);
   layout.shadow = cube ? SHADOW_CUBE : SHADOW_SPOT;
   for (int face = cube ? 0 : 4; face < (cube ? 6 : 5); ++face) {
-    // The same frames as ShadowOfCube in shadows.glsl.
-    const int axis = face / 2;
-    const double sign = face % 2 == 0 ? 1 : -1;
-    Eigen::Isometry3d face_from_light = Eigen::Isometry3d::Identity();
-    face_from_light.linear() << sign * Eigen::RowVector3d::Unit((axis + 1) % 3),
-        Eigen::RowVector3d::Unit((axis + 2) % 3), sign * Eigen::RowVector3d::Unit(axis);
-    layout.maps.push_back({face_from_light * layout.world_from_light.inverse(),
+    layout.maps.push_back({FaceFromWorld(layout, face),
                            {Vector2d::Constant(-half), Vector2d::Constant(half)},
                            LAMP_NEAR,
                            kLampFar,
@@ -142,31 +200,37 @@ void AddLampMaps(const Sight& sight, double farthest, int side, LightLayout& lay
     // The -z face starts 125.3 degrees from the axis.
     const bool in_cone = light.kind == LightKind::kPoint || face != 5 || light.cone_rad > 2.15;
     layout.needed.push_back(
-        in_cone && std::any_of(sight.faces.begin(), sight.faces.end(), [&](const Frustum& view) {
-          return Overlaps(view, farthest, layout.maps.back());
-        }));
+        layout.soft ||
+        (in_cone && std::any_of(sight.faces.begin(), sight.faces.end(), [&](const Frustum& view) {
+           return Overlaps(view, farthest, layout.maps.back());
+         })));
   }
 }
 
 // Of the lights that cast shadows.
 struct ShadowCounts {
   int directional = 0;
-  int lamps = 0;  // Points and spots.
-  int lamp_maps = 0;
+  int lamps = 0;                   // Points and spots.
+  std::array<int, 2> lamp_maps{};  // Of those that are not listed, and of those that are.
 };
 
-ShadowCounts CountShadows(std::span<const PlacedLight> lights) {
+ShadowCounts CountShadows(std::span<const LightLayout> layouts) {
   ShadowCounts counts;
-  for (const auto& [light, pose] : lights) {
+  for (const LightLayout& layout : layouts) {
+    const Light& light = layout.light;
     if (!light.cast_shadows) continue;
     ++(light.kind == LightKind::kDirectional ? counts.directional : counts.lamps);
-    if (light.kind != LightKind::kDirectional) counts.lamp_maps += UsesCube(light) ? 6 : 1;
+    if (light.kind != LightKind::kDirectional)
+      counts.lamp_maps[layout.listed] += UsesCube(light) ? 6 : 1;
   }
   return counts;
 }
 
 // Maps shrink as they grow many, to keep their memory and time in bounds.
-int LampMapSide(int maps) { return maps <= 32 ? 1024 : maps <= 128 ? 512 : 256; }
+int LampMapSide(int maps, bool listed) {
+  if (listed) return maps <= 64 ? 512 : maps <= 256 ? 256 : 128;
+  return maps <= 32 ? 1024 : 512;
+}
 
 // About a texel for each pixel at the far end of a cascade.
 int CascadeSide(Extent image) {
@@ -180,28 +244,34 @@ std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Sight& sig
                                       std::span<const Drawable> drawables,
                                       const QualityLevel& quality) {
   const Frustum& view = sight.whole;
-  if (snapshot.needs_headlamp()) return {{Headlamp(), view.view_from_world.inverse()}};
-  const std::vector<PlacedLight> lights = AsPointLights(snapshot);
-  const auto scaled = [&](int side) { return static_cast<int>(side * quality.shadow_scale); };
-  const ShadowCounts casters = CountShadows(lights);
-  const int lamp_side = scaled(LampMapSide(casters.lamp_maps));
-  std::optional<std::pair<double, double>> depths;
+  if (snapshot.needs_headlamp()) return {{{Headlamp(), view.view_from_world.inverse()}}};
+  std::optional<std::pair<double, double>> found;
+  const auto depths = [&] { return found ? *found : found.emplace(DepthsOf(sight, drawables)); };
   std::vector<LightLayout> layouts;
-  for (const auto& [light, pose] : lights) {
-    LightLayout& layout = layouts.emplace_back(LightLayout{light, pose});
+  for (const PlacedLight& placed : AsPointLights(snapshot)) {
+    if (MayReach(placed, sight)) layouts.push_back({placed});
+  }
+  if (layouts.size() > kFewLights) ListFainterLamps(sight, depths(), layouts);
+  const ShadowCounts casters = CountShadows(layouts);
+  for (LightLayout& layout : layouts) {
+    const Light& light = layout.light;
     if (!light.cast_shadows) continue;
-    if (!depths) depths = DepthsOf(sight, drawables);
+    const auto chosen = [&](int side) {
+      return light.shadow_map_size > 0 ? light.shadow_map_size
+                                       : static_cast<int>(side * quality.shadow_scale);
+    };
+    layout.soft = quality.penumbrae && !layout.listed && (light.flat() || (light.radius > 0));
     if (light.kind == LightKind::kDirectional) {
       layout.smooth = casters.directional <= quality.smooth_shadows;
-      AddCascades(sight, *depths, scaled(CascadeSide(view.size)), layout);
-    } else {
-      layout.smooth = casters.lamps <= quality.smooth_shadows;
-      AddLampMaps(sight, depths->second, lamp_side, layout);
+      AddCascades(sight, depths(), chosen(CascadeSide(view.size)), layout);
+      continue;
     }
+    layout.smooth = !layout.listed && casters.lamps <= quality.smooth_shadows;
+    AddLampMaps(sight, depths().second,
+                chosen(LampMapSide(casters.lamp_maps[layout.listed], layout.listed)), layout);
+    if (!layout.listed)
+      AddFocusMaps(sight, depths(), quality.coarsest_texel / quality.supersampling, layout);
   }
-  std::stable_sort(layouts.begin(), layouts.end(), [](const LightLayout& a, const LightLayout& b) {
-    return std::pair(a.light.kind, a.shadow) < std::pair(b.light.kind, b.shadow);
-  });
   return layouts;
 }
 

@@ -5,22 +5,28 @@
 #include <vector>
 
 #include "renderer/raster/frustum.h"
+#include "renderer/raster/point_lights.h"
 #include "renderer/raster/quality.h"
 
 namespace farlight::raster {
 
 /// A light in the world, and the shadow maps that one view needs of it.
-struct LightLayout {
-  Light light;
-  Eigen::Isometry3d world_from_light;
+struct LightLayout : PlacedLight {
   int shadow = 0;  ///< A SHADOW_ value of bindings.h.
   /// All of one size. A spot's one map, a cube's faces (+x, -x, +y, -y, +z, -z in the light's
-  /// frame), or cascades from near to far.
+  /// frame), either followed by finer maps about the camera; or cascades. Both run from near to
+  /// far.
   std::vector<Frustum> maps;
   /// For each map, false if the view cannot see into it, so that it need not be drawn.
   std::vector<bool> needed;
-  double first_reach = 0;  ///< The depth up to which the first cascade serves.
+  double first_reach = 0;  ///< The depth up to which the first cascade or finer map serves.
   bool smooth = false;     ///< See QualityLevel::smooth_shadows.
+  bool soft = false;
+  int focus_maps = 0;
+  int focus_face = 0;   ///< They all have the frame of this face of the cube.
+  bool listed = false;  ///< It is one of many, and among the fainter in this view.
+
+  int side() const { return maps.empty() ? 0 : maps.front().size.width; }
 };
 
 /// All that one camera sees.
@@ -31,7 +37,7 @@ struct Sight {
   std::optional<double> least_cosine;
 };
 
-/// Lays out every light but the ambient ones, sorted so that those of one kind come together.
+/// Lays out every light but the ambient ones, less those whose range ends outside the view.
 /// With no light and no environment there is a headlamp.
 ///
 /// Maps stay exactly where they are while the camera moves a little. So shadows do not swim, and

@@ -9,13 +9,16 @@ namespace {
 constexpr size_t kPoolBytes = 512 << 20;
 constexpr size_t kPoolLayers = 1900;  // With one round's more, under OpenGL's least limit of 2048.
 constexpr uint64_t kPoolIdleFrames = 256;
-// With the offset along the normal in shadows.glsl, these keep a surface out of its own shadow.
+// With the offset along the normal in shadow_maps.glsl, these keep a surface out of its own shadow.
 constexpr double kToleranceTexels = 0.75;
 constexpr float kSlopeBiasTexels = 2;
 
 struct Job {
   const Frustum* frustum = nullptr;
+  size_t light = 0;
   int* layer = nullptr;  // Where to report the result.
+  std::vector<const Drawable*> clear;
+  uint64_t tint_key = 0;
   std::vector<const Drawable*> still;
   std::vector<const Drawable*> moving;
   ShadowSlot still_slot;
@@ -32,13 +35,19 @@ Job Plan(const Frustum& frustum, std::span<const Drawable> drawables, uint64_t s
   uint64_t still_key = frustum.Key();
   uint64_t moving_key = 0;
   for (const Drawable* caster : Cull(frustum, drawables)) {
-    if (!caster->styles->casts_shadow) continue;
+    if (!caster->surface->casts_shadows) continue;
+    if (caster->styles->blended) {
+      job.clear.push_back(caster);
+      job.tint_key += Hash(caster->shadow_key, caster->styles->tint_key);
+    }
+    if (!caster->styles->may_block) continue;
     (caster->restless ? job.moving : job.still).push_back(caster);
     (caster->restless ? moving_key : still_key) += caster->shadow_key;
   }
   job.still_slot = {still_key, 0, scene, owner};
   job.working_slot = {Hash(still_key, moving_key), still_key, scene, owner,
                       Footprint(frustum, job.moving)};
+  job.tint_key = job.clear.empty() ? 1 : Hash(job.tint_key, job.working_slot.key);
   return job;
 }
 
@@ -59,11 +68,25 @@ void Draw(Workspace& workspace, const Frustum& frustum, std::span<const Drawable
           GLuint texture, int layer, bool clear) {
   const gl::RenderPass pass({.viewport = {0, 0, frustum.size.width, frustum.size.height},
                              .depth = texture,
-                             .depth_layer = layer,
+                             .layer = layer,
                              .depth_clamp = frustum.flattens,
                              .slope_bias = kSlopeBiasTexels});
   if (clear) pass.ClearDepth();
   DrawList(frustum, casters, Purpose::kShadow, kToleranceTexels).Draw(workspace, "shadow.frag", "");
+}
+
+void DrawTint(Workspace& workspace, const Job& job, GLuint depths, GLuint tints) {
+  const Frustum& frustum = *job.frustum;
+  const gl::RenderPass pass({.viewport = {0, 0, frustum.size.width, frustum.size.height},
+                             .colors = {tints},
+                             .blends = {{GL_ZERO, GL_SRC_COLOR}},
+                             .depth = depths,
+                             .layer = *job.layer,
+                             .depth_write = false,
+                             .depth_clamp = frustum.flattens,
+                             .slope_bias = 1.5f * kSlopeBiasTexels});
+  pass.Clear(0, {1, 1, 1, 1});
+  DrawList(frustum, job.clear, Purpose::kTint, kToleranceTexels).Draw(workspace, "tint.frag", "");
 }
 
 void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const gl::Rect& rect,
@@ -92,11 +115,22 @@ void ShadowMaps::Grow(Pool& pool, int side) {
        static_cast<int>(pool.layers));
   pool.texture = std::move(texture);
   pool.layers = layers;
+  pool.tint_keys.clear();
+}
+
+GLuint ShadowMaps::TintsOf(Pool& pool, int side) {
+  if (pool.tint_keys.empty()) {
+    pool.tints =
+        gl::MakeTexture(GL_TEXTURE_2D_ARRAY, {side, side}, GL_RGBA8, static_cast<int>(pool.layers));
+    pool.tint_keys.resize(pool.layers);
+  }
+  return pool.tints.name();
 }
 
 Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> lights,
                            std::span<const Drawable> drawables, uint64_t scene, uint64_t user) {
-  Shadows shadows{.layers = std::vector<std::vector<int>>(lights.size())};
+  Shadows shadows{.tinted = std::vector<bool>(lights.size()),
+                  .layers = std::vector<std::vector<int>>(lights.size())};
   std::map<int, std::vector<Job>> jobs_by_side;
   for (size_t i = 0; i < lights.size(); ++i) {
     const std::vector<Frustum>& maps = lights[i].maps;
@@ -105,10 +139,16 @@ Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> li
       if (!lights[i].needed[k]) continue;
       // A cascade is known by its width, as the first one comes and goes.
       const uint64_t owner = maps[k].perspective ? Hash(user, i, k) : Hash(user, i, maps[k].far);
-      jobs_by_side[maps[k].size.width].emplace_back(Plan(maps[k], drawables, scene, owner)).layer =
-          &shadows.layers[i][k];
+      Job& job =
+          jobs_by_side[maps[k].size.width].emplace_back(Plan(maps[k], drawables, scene, owner));
+      job.light = i;
+      job.layer = &shadows.layers[i][k];
+      if (!job.clear.empty()) shadows.tinted[i] = true;
     }
   }
+  // The listed lights of a group are all of one kind.
+  if (!lights.empty() && lights[0].listed && std::ranges::count(shadows.tinted, true) > 0)
+    shadows.tinted.assign(lights.size(), true);
   for (auto& [side, jobs] : jobs_by_side) {
     Pool& pool = PoolOf(side);
     pool.slots.BeginRound(frame_);
@@ -129,8 +169,14 @@ Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> li
     for (const Job& job : jobs) {
       if (job.draw_moving) Draw(workspace, *job.frustum, job.moving, texture, *job.layer, false);
     }
-    for (const Job& job : jobs)
-      (job.frustum->perspective ? shadows.lamp_maps : shadows.cascades) = texture;
+    for (const Job& job : jobs) {
+      Shadows::Arrays& arrays = job.frustum->perspective ? shadows.lamps : shadows.cascades;
+      arrays.depths = texture;
+      if (!shadows.tinted[job.light]) continue;
+      arrays.tints = TintsOf(pool, side);
+      if (std::exchange(pool.tint_keys[*job.layer], job.tint_key) != job.tint_key)
+        DrawTint(workspace, job, texture, arrays.tints);
+    }
   }
   return shadows;
 }

@@ -12,8 +12,14 @@ namespace farlight::raster {
 
 /// Where the maps of some lights are. Valid until the next ShadowMaps::Update.
 struct Shadows {
-  GLuint lamp_maps = 0;  ///< Depth texture arrays, or 0.
-  GLuint cascades = 0;
+  struct Arrays {
+    GLuint depths = 0;  ///< Each is 0 if it is not needed.
+    GLuint tints = 0;   ///< What transparent surfaces leave of the light on its way to each depth.
+  };
+
+  Arrays lamps;
+  Arrays cascades;
+  std::vector<bool> tinted;              ///< For each light.
   std::vector<std::vector<int>> layers;  ///< For each map of each light.
 };
 
@@ -36,10 +42,13 @@ class ShadowMaps {
     ShadowSlots slots;
     gl::Texture texture = {};
     size_t layers = 0;
+    gl::Texture tints = {};
+    std::vector<uint64_t> tint_keys = {};  // For each layer, once there are tints.
   };
 
   Pool& PoolOf(int side);
   static void Grow(Pool& pool, int side);
+  static GLuint TintsOf(Pool& pool, int side);
 
   std::map<int, Pool> pools_;
   uint64_t frame_ = 0;

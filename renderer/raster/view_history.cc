@@ -15,12 +15,13 @@ constexpr size_t kRememberedViews = 256;
 // With the contents, all that decides the G-buffer and the sensors but the surfaces' poses.
 uint64_t GeometryKey(const DrawRequest& request, const Frustum& frustum) {
   return Hash(frustum.Key(), Lens(request.view.camera).key(), request.view.settings.quality,
-              request.layers.to_ulong());
+              request.view.settings.shading, request.layers.to_ulong());
 }
 
 // The rest of what decides a frame.
 uint64_t LightingKey(const Snapshot& snapshot, const Settings& settings) {
-  uint64_t key = Hash(settings.known_exposure(), settings.tone_map, settings.background_srgb);
+  uint64_t key = Hash(settings.known_exposure(), settings.tone_map, settings.background_srgb,
+                      settings.white_gains, settings.occludes(), settings.reflects());
   for (const Lamp& lamp : snapshot.contents->lamps)
     key = Hash(key, snapshot.nodes[lamp.node].world_from_node);
   if (const auto& sky = snapshot.environment) {

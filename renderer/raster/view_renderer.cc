@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "renderer/core/digest.h"
-#include "renderer/raster/blend_pass.h"
-#include "renderer/raster/lighting_pass.h"
+#include "renderer/raster/illumination.h"
 #include "renderer/raster/lighting_setup.h"
 #include "renderer/raster/refraction_pass.h"
 #include "renderer/raster/resolve_pass.h"
@@ -90,12 +89,41 @@ class ViewRenderer {
  private:
   int MaxSide() const { return kTileSamples / quality_.supersampling; }
 
+  ViewLights LightsOf(std::vector<LightLayout>& lights) const {
+    return {scene_.snapshot,
+            *scene_.drawables,
+            view_.settings,
+            GroupLights(lights),
+            whole_.perspective ? Supersampled(whole_, quality_).Resolution() : 1e9,
+            index_};
+  }
+
   void DrawTiles() {
-    const std::vector<LightLayout> lights =
+    std::vector<LightLayout> layouts =
         LayOutLights(scene_.snapshot, {whole_, {whole_}}, *scene_.drawables, quality_);
+    const ViewLights lights = LightsOf(layouts);
     const std::vector<Tile> tiles = Tiles(whole_.size, MaxSide());
+    const std::optional<Screen> overview = tiles.size() > 1 ? DrawOverview(lights) : std::nullopt;
     for (const Tile& tile : tiles)
-      Download(Shade(whole_.Cropped(tile.drawn), lights, layers_, tiles.size() == 1), tile);
+      Download(Shade(whole_.Cropped(tile.drawn), lights, layers_, tiles.size() == 1, overview),
+               tile);
+  }
+
+  // Nothing, if no effect looks beyond its pixel.
+  std::optional<Screen> DrawOverview(const ViewLights& lights) {
+    if (!view_.settings.occludes() && !view_.settings.reflects() &&
+        std::ranges::none_of(*scene_.drawables, Refracts))
+      return std::nullopt;
+    Frustum frustum = whole_;
+    const int shrink = (std::max(whole_.size.width, whole_.size.height) - 1) / kTileSamples + 1;
+    frustum.size = {(whole_.size.width - 1) / shrink + 1, (whole_.size.height - 1) / shrink + 1};
+    const std::vector<const Drawable*> opaque = Visible(frustum)[0];
+    const GeometryInputs inputs = InputsFor(frustum, opaque);
+    const GBuffer gbuffer = DrawGeometry(state_.workspace, inputs, {}, {});
+    Screen screen{frustum, 1, frustum.Resolution(), gbuffer.surface};
+    Illuminate(state_.workspace, state_.shadow_maps, lights, inputs, InputsFor(frustum, {}),
+               gbuffer, screen);
+    return screen;
   }
 
   void DrawFaces() {
@@ -105,12 +133,14 @@ class ViewRenderer {
     Sight sight{whole_, {}, plan->least_cosine};
     for (const LensFace& face : plan->faces)
       sight.faces.push_back(PlaceFace(*plan, face, view_.camera, lens_, whole_.view_from_world));
-    const std::vector<LightLayout> lights =
+    std::vector<LightLayout> layouts =
         LayOutLights(scene_.snapshot, sight, *scene_.drawables, quality_);
+    const ViewLights lights = LightsOf(layouts);
     // A software device waits for all drawing before a download, so those come last.
     std::vector<ResolvedImages> tiles;
     for (size_t i = 0; i < plan->faces.size(); ++i) {
-      const gl::PooledTarget light = Shade(sight.faces[i], lights, 1 << kLightLayer, false).light;
+      const gl::PooledTarget light =
+          Shade(sight.faces[i], lights, 1 << kLightLayer, false, {}).light;
       tiles.push_back(
           Warp(state_.workspace, *light, plan->faces[i].places, view_.settings, layers_));
     }
@@ -118,47 +148,38 @@ class ViewRenderer {
       Download(tiles[i], {plan->faces[i].tile, plan->faces[i].tile});
   }
 
-  // `whole` says that the part is all of the image, so that its G-buffer can be kept.
-  ResolvedImages Shade(const Frustum& part, std::span<const LightLayout> lights,
-                       std::bitset<kLayerCount> layers, bool whole) {
-    const Frustum frustum = Supersampled(part, quality_);
-    std::vector<const Drawable*> opaque;
-    std::vector<const Drawable*> blended;
-    for (const Drawable* drawable : Cull(frustum, *scene_.drawables)) {
-      (drawable->styles->blended ? blended : opaque).push_back(drawable);
-    }
-    const GeometryInputs solid{frustum, opaque, quality_.mesh_tolerance_px, scene_.glows};
-    const GBuffer gbuffer = DrawGeometry(state_.workspace, solid, memory_.gbuffer, memory_.moved);
-    if (memory_.fixed && whole) memory_.gbuffer = gbuffer;
-    const gl::PooledTarget radiance =
-        Illuminate(solid, {frustum, blended, quality_.mesh_tolerance_px}, gbuffer, lights);
-    return Resolve(state_.workspace, frustum, *gbuffer.surface, *radiance, view_.settings, layers);
+  // The opaque ones, and the blended ones.
+  std::array<std::vector<const Drawable*>, 2> Visible(const Frustum& frustum) const {
+    std::array<std::vector<const Drawable*>, 2> visible;
+    for (const Drawable* drawable : Cull(frustum, *scene_.drawables))
+      visible[drawable->styles->blended].push_back(drawable);
+    return visible;
   }
 
-  gl::PooledTarget Illuminate(const GeometryInputs& opaque, const GeometryInputs& blended,
-                              const GBuffer& gbuffer, std::span<const LightLayout> lights) {
-    Workspace& workspace = state_.workspace;
-    const double pixels_per_radian =
-        whole_.perspective ? Supersampled(whole_, quality_).Resolution() : 1e9;
-    std::optional<BlendPass> blend;
-    gl::PooledTarget total;
-    std::string lighting;
-    for (size_t first = 0; first == 0 || first < lights.size(); first += MAX_LIGHTS) {
-      const auto group = lights.subspan(first, std::min<size_t>(MAX_LIGHTS, lights.size() - first));
-      const Shadows shadows = state_.shadow_maps.Update(workspace, group, *scene_.drawables,
-                                                        scene_.snapshot.scene, Hash(index_, first));
-      lighting = SetUpLighting(workspace, {scene_.snapshot, opaque.frustum, group, shadows,
-                                           first == 0, pixels_per_radian});
-      const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
-      ShadeLayered(workspace, opaque, gbuffer, lighting, *radiance);
-      if (!blend && !blended.drawables.empty()) blend.emplace(workspace, blended, gbuffer);
-      if (blend) blend->Shade(lighting);
-      if (total) AddRadiance(workspace, *radiance, *total);
-      if (!total) total = radiance;
-    }
-    Refract(workspace, blended, gbuffer, lighting, *total);
-    if (blend) blend->Composite(*total);
-    return total;
+  GeometryInputs InputsFor(const Frustum& frustum,
+                           std::span<const Drawable* const> drawables) const {
+    return {frustum,
+            drawables,
+            quality_.mesh_tolerance_px,
+            {view_.settings.shading, 0.6f * static_cast<float>(quality_.supersampling)},
+            scene_.glows};
+  }
+
+  // `whole` says that the part is all of the image, so that its G-buffer can be kept.
+  ResolvedImages Shade(const Frustum& part, const ViewLights& lights,
+                       std::bitset<kLayerCount> layers, bool whole,
+                       const std::optional<Screen>& overview) {
+    const Frustum frustum = Supersampled(part, quality_);
+    const auto [opaque, blended] = Visible(frustum);
+    const GBuffer gbuffer =
+        DrawGeometry(state_.workspace, InputsFor(frustum, opaque), memory_.gbuffer, memory_.moved);
+    if (memory_.fixed && whole) memory_.gbuffer = gbuffer;
+    Screen screen = overview.value_or(
+        Screen{frustum, quality_.supersampling, frustum.Resolution(), gbuffer.surface});
+    const gl::PooledTarget radiance =
+        Illuminate(state_.workspace, state_.shadow_maps, lights, InputsFor(frustum, opaque),
+                   InputsFor(frustum, blended), gbuffer, screen);
+    return Resolve(state_.workspace, frustum, *gbuffer.surface, *radiance, view_.settings, layers);
   }
 
   void DrawSensed() {

@@ -183,7 +183,7 @@ RayScene::RayScene(const Snapshot& snapshot, const Eigen::Vector3d& origin)
         !invertible || (mesh.triangles() <= kSmallMesh && small_triangles <= kLooseTriangles);
     flattened_ &= loose;
     Attach(tree_.get(), (loose ? NewLooseTriangles : NewInstance)(mesh, scene_from_mesh),
-           placements_.size(), MaskOf(surface.material.plain()));
+           placements_.size(), MaskOf(surface.plain()));
     const glm::mat3 normals = ToMat3(inverse.transpose().normalized());
     const bool mirrored = linear.determinant() < 0;
     placements_.push_back({ToMat3(linear), ToVec3(scene_from_mesh.translation()),

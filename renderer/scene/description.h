@@ -20,6 +20,8 @@ struct Object {
   MaterialOverride material;
   bool visible = true;
   bool see_through = false;
+  bool cast_shadows = true;
+  bool receive_shadows = true;
   bool own_lights = true;
   Posing posing;
 };
@@ -35,6 +37,7 @@ struct Environment {
 enum class EngineKind { kRaster, kPath };
 enum class Quality { kStandard, kFast, kHigh };
 enum class ToneMap { kNeutral, kFilmic, kAces, kNone };
+enum class Shading : uint8_t { kPbr, kPhong, kGouraud, kFlat, kWireframe };
 
 struct Settings {
   Quality quality = Quality::kStandard;
@@ -48,6 +51,17 @@ struct Settings {
   int max_bounces = 12;
   double noise_target = 0;
   bool denoise = false;
+  Shading shading = Shading::kPbr;
+  shading::vec3 white_gains{1};
+  std::optional<bool> ambient_occlusion;
+  std::optional<bool> reflections;
+
+  bool occludes() const {
+    return ambient_occlusion.value_or(quality == Quality::kHigh && shading == Shading::kPbr);
+  }
+  bool reflects() const {
+    return shading == Shading::kPbr && reflections.value_or(quality == Quality::kHigh);
+  }
 
   /// All of the exposure but what metering the frame would add.
   double known_exposure() const { return exposure * metered.value_or(1); }

@@ -62,6 +62,7 @@ Material Overridden(Material material, const MaterialOverride& given, bool solid
   material.uv_scale = given.uv_scale.value_or(material.uv_scale);
   material.alpha_cutoff = given.alpha_cutoff.value_or(material.alpha_cutoff);
   material.alpha_mode = given.alpha_mode.value_or(material.alpha_mode);
+  material.phong = given.phong.value_or(material.phong);
   material.unlit = given.unlit.value_or(material.unlit != 0) ? 1 : 0;
 
   if (solid && material.transparent()) material.double_sided = 0;

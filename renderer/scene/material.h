@@ -81,6 +81,13 @@ struct ExtensionFactors {
   float coat_normal_scale = 1;
 };
 
+struct PhongFactors {
+  std::array<float, 3> ambient{-1, -1, -1};  ///< Negative: as `diffuse`.
+  std::array<float, 3> diffuse{-1, -1, -1};  ///< Negative: the base colour.
+  std::array<float, 3> specular{};
+  float shininess = 32;
+};
+
 /// The plain numbers of a material; scene.proto gives their meaning.
 struct MaterialFactors {
   std::array<float, 3> base_color{1, 1, 1};
@@ -102,6 +109,7 @@ struct MaterialFactors {
   uint32_t double_sided = 1;
   uint32_t thin = 0;  ///< Glass is a sheet, even on a closed mesh.
   ExtensionFactors extended;
+  PhongFactors phong;
 
   bool glass() const { return transmission > 0 && unlit == 0; }
   /// Whether light can pass elsewhere than through holes.
@@ -139,6 +147,7 @@ struct MaterialOverride {
   std::optional<std::array<float, 2>> uv_scale;
   std::optional<float> alpha_cutoff;
   std::optional<AlphaMode> alpha_mode;
+  std::optional<PhongFactors> phong;
   std::optional<bool> unlit;
   std::optional<bool> double_sided;
   std::array<std::optional<std::shared_ptr<const Texture>>, kCoreSlots> textures;

@@ -16,7 +16,23 @@ void AddSurfaces(const Object& object, const std::vector<Part>& parts, uint32_t 
     contents.surfaces.push_back({part.mesh, material,
                                  Eigen::Scaling(object.scale) * part.model_from_mesh, node,
                                  object.label, static_cast<uint32_t>(contents.objects.size()),
-                                 !(object.see_through && material.transparent())});
+                                 !(object.see_through && material.transparent()),
+                                 object.cast_shadows, object.receive_shadows});
+  }
+}
+
+void AddLight(const Light& light, uint32_t node, Contents& contents) {
+  contents.lamps.push_back({light, node});
+  if (!light.body) return;
+  for (const Part& part : light.body->parts) {
+    contents.triangles += part.mesh->triangles();
+    contents.surfaces.push_back({.mesh = part.mesh,
+                                 .material = part.material,
+                                 .node_from_mesh = part.model_from_mesh,
+                                 .node = node,
+                                 .sensed = false,
+                                 .casts_shadows = false,
+                                 .lamp = true});
   }
 }
 
@@ -70,7 +86,7 @@ uint32_t Scene::Place(Entry& entry, Contents& contents) {
   return entry.index;
 }
 
-void Scene::AddObject(Entry& entry, Contents& contents) {
+void Scene::AddObject(const std::string& name, Entry& entry, Contents& contents) {
   const auto& object = std::get<Object>(entry.node.thing);
   if (!object.model || !object.visible) return;
   if (AtRest(object)) {
@@ -84,7 +100,9 @@ void Scene::AddObject(Entry& entry, Contents& contents) {
   for (const RigLight& own : object.model->rig.lights) {
     const Eigen::Isometry3d mount =
         StanceOf(entry).MountOf(own.node, object.scale) * MountFromEye();
-    contents.lamps.push_back({own.light, AddMount("", entry.index, mount, contents)});
+    contents.lamps.push_back(
+        {own.light, AddMount(name + "/" + object.model->rig.nodes[own.node].name, entry.index,
+                             mount, contents)});
   }
 }
 
@@ -95,9 +113,9 @@ void Scene::Flatten() {
   for (auto& [name, entry] : entries_) {
     const uint32_t index = Place(entry, *contents);
     contents->links[index].name = name;
-    if (std::holds_alternative<Object>(entry.node.thing)) AddObject(entry, *contents);
+    if (std::holds_alternative<Object>(entry.node.thing)) AddObject(name, entry, *contents);
     if (const auto* light = std::get_if<Light>(&entry.node.thing))
-      contents->lamps.push_back({*light, index});
+      AddLight(*light, index, *contents);
   }
   contents_ = std::move(contents);
 }

@@ -42,7 +42,7 @@ class Scene {
   uint32_t AddMount(std::string name, uint32_t parent, const Eigen::Isometry3d& mount,
                     Contents& contents);
   const Stance& StanceOf(Entry& entry) const;
-  void AddObject(Entry& entry, Contents& contents);
+  void AddObject(const std::string& name, Entry& entry, Contents& contents);
 
   std::map<std::string, Entry> entries_;
   std::set<std::pair<std::string, std::string>> children_;  // (parent, child).

@@ -19,6 +19,12 @@ struct Surface {
   uint32_t label = 0;
   uint32_t instance = 0;  ///< 1 + the index of its object in Contents::objects.
   bool sensed = true;     ///< False if depth and labels see through it.
+  bool casts_shadows = true;
+  bool receives_shadows = true;
+  bool lamp = false;  ///< It only shows a light to the camera, and belongs to no object.
+
+  /// Whether it stops every ray.
+  bool plain() const { return material.plain() && casts_shadows; }
 
   /// Whether it bends and absorbs light, where other glass is a sheet.
   bool solid_glass() const {

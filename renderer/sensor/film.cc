@@ -38,7 +38,7 @@ double MeanOf(const Image& light, const Function& function) {
 }
 
 template <vec3 (*kToneMap)(vec3)>
-void DevelopRow(std::span<const vec4> row, float exposure, vec3 background, glm::u8vec4* pixels) {
+void DevelopRow(std::span<const vec4> row, vec3 exposure, vec3 background, glm::u8vec4* pixels) {
   for (const vec4& light : row) {
     const vec3 srgb =
         shading::OverBackground(kToneMap(shading::Exposed(light, exposure)), light.w, background);
@@ -62,7 +62,7 @@ Image WithNoise(const Image& light, const View& view, double exposure) {
     size_t i = y * light.size.width;
     for (vec4 pixel : RowOf(light, y)) {
       if (pixel.w > 0) {
-        const vec3 exposed = shading::Exposed(pixel, static_cast<float>(exposure));
+        const vec3 exposed = shading::Exposed(pixel, vec3(static_cast<float>(exposure)));
         pixel = vec4(NoisyLight(exposed, view.camera.noise, view.noise_key, i) *
                          static_cast<float>(pixel.w / exposure),
                      pixel.w);
@@ -83,8 +83,35 @@ Image Develop(const Image& light, const Settings& settings, double exposure) {
   Image color;
   auto* pixels = color.Allocate<glm::u8vec4>(light.size, PixelFormat::kRgbx8);
   ParallelFor(light.size.height, [&](size_t y) {
-    kRows.at(static_cast<size_t>(settings.tone_map))(RowOf(light, y), static_cast<float>(exposure),
-                                                     background, pixels + y * light.size.width);
+    kRows.at(static_cast<size_t>(settings.tone_map))(
+        RowOf(light, y), settings.white_gains * static_cast<float>(exposure), background,
+        pixels + y * light.size.width);
+  });
+  return color;
+}
+
+Image FalseColor(const Image& light) {
+  // From 0.001 to 100,000 cd/m^2.
+  constexpr std::array<vec3, 9> kDecades{{{0, 0, 0},
+                                          {96, 0, 160},
+                                          {0, 64, 255},
+                                          {0, 200, 200},
+                                          {0, 200, 0},
+                                          {255, 255, 0},
+                                          {255, 128, 0},
+                                          {255, 0, 0},
+                                          {255, 255, 255}}};
+  Image color;
+  auto* pixels = color.Allocate<glm::u8vec4>(light.size, PixelFormat::kRgbx8);
+  ParallelFor(light.size.height, [&](size_t y) {
+    glm::u8vec4* pixel = pixels + y * light.size.width;
+    for (const vec4& sum : RowOf(light, y)) {
+      const float at =
+          std::clamp(std::log10(std::max(1e-9f, shading::Luminance(sum))) + 3, 0.0f, 8.0f);
+      const size_t below = std::min<size_t>(static_cast<size_t>(at), 7);
+      *pixel++ = glm::u8vec4(
+          mix(kDecades[below], kDecades[below + 1], at - static_cast<float>(below)) + 0.5f, 255);
+    }
   });
   return color;
 }

@@ -13,4 +13,7 @@ Image WithNoise(const Image& light, const View& view, double exposure);
 
 Image Develop(const Image& light, const Settings& settings, double exposure);
 
+/// Luminance, with a hue for each power of ten.
+Image FalseColor(const Image& light);
+
 }  // namespace farlight::sensor

@@ -13,7 +13,7 @@ std::bitset<kLayerCount> LayersFor(const View& view) {
                               view.camera.noise.in_light();
   std::bitset<kLayerCount> layers;
   layers[kColorLayer] = wants[kColor] && !developed_here;
-  layers[kLightLayer] = wants[kRadiance] || (wants[kColor] && developed_here);
+  layers[kLightLayer] = wants[kRadiance] || wants[kFalseColor] || (wants[kColor] && developed_here);
   layers[kIrradianceLayer] = wants[kIrradiance];
   layers[kTriangleLayer] = wants[kNormals] || wants[kAlbedo] || wants[kIrradiance] ||
                            (wants[kFlow] && !view.flow.parts.empty());
@@ -40,6 +40,7 @@ Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers
                                       : Develop(light, settings, frame.exposure);
   });
   make(kRadiance, [&] { return light; });
+  make(kFalseColor, FalseColor, light);
   make(kDepth, MakeDepth, hits);
   make(kLabel, MakeLabels, hits);
   make(kInstance, MakeInstances, hits);

@@ -13,7 +13,7 @@ SHADING_FN vec3 LinearBackground(vec3 srgb) {
 }
 
 // `light` is radiance times coverage, and coverage.
-SHADING_FN vec3 Exposed(vec4 light, float exposure) {
+SHADING_FN vec3 Exposed(vec4 light, vec3 exposure) {
   return clamp(vec3(light) * (exposure / max(light.w, 1e-6f)), 0.0f, 1e15f);
 }
 

@@ -1,7 +1,7 @@
 // How the light of a lamp falls off.
 #pragma once
 
-#include "renderer/shading/portable.h"
+#include "renderer/shading/directions.h"
 
 SHADING_BEGIN
 
@@ -27,6 +27,18 @@ SHADING_FN vec2 ConeEdge(float inner, float outer) {
 // cosine. The curve between is that of KHR_lights_punctual.
 SHADING_FN float ConeFalloff(vec2 edge, float cosine) {
   return Square(Saturate(cosine * edge.x + edge.y));
+}
+
+// A profile has a column for each 2.5 degrees from +x toward -y, and a row for each half degree
+// from +z. Both ends of each range have one.
+SHADING_CONST int kProfileColumns = 145;
+SHADING_CONST int kProfileRows = 361;
+
+// The column and row of a direction.
+SHADING_FN vec2 ProfilePoint(vec3 d) {
+  float turns = Angle(-d.y, d.x) / (2.0f * kPi);
+  return vec2(144.0f * Select(turns < 0.0f, turns + 1.0f, turns),
+              360.0f / kPi * Angle(sqrt(d.x * d.x + d.y * d.y), d.z));
 }
 
 SHADING_END

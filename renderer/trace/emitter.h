@@ -17,6 +17,8 @@ inline constexpr int32_t kTwoSided = 1;
 inline constexpr int32_t kCastsShadows = 2;
 inline constexpr int32_t kVaries =
     4;  ///< Its surface has a texture or holes, and `color` is only an estimate.
+/// `triangle` is an index into Stage::profiles, and `edge_u` the x axis.
+inline constexpr int32_t kProfiled = 8;
 
 inline constexpr int32_t kNone = -1;
 

@@ -104,7 +104,7 @@ Emitter TriangleOf(const rays::RayScene& scene, Emitter e, uint32_t triangle) {
 
 Emitter MakeEmitter(const Light& light, const Eigen::Isometry3d& world_from_light,
                     const Vector3d& origin) {
-  Emitter e = Blank(kBall, ToVec3((light.color * light.intensity).eval()));
+  Emitter e = Blank(kBall, ToVec3(light.strength()));
   e.centre = ToVec3((world_from_light.translation() - origin).eval());
   e.axis = ToVec3(world_from_light.linear().col(2));
   e.radius = static_cast<float>(light.radius);
@@ -125,6 +125,7 @@ Emitter MakeEmitter(const Light& light, const Eigen::Isometry3d& world_from_ligh
     e.color *= kPi * e.radius * e.radius;
   } else {
     e.attenuation = ToVec3(light.attenuation);
+    e.edge_u = ToVec3(world_from_light.linear().col(0));
     e.cone_edge = ConeEdgeOf(light);
     e.inverse_range = static_cast<float>(1 / light.range);
   }

@@ -27,11 +27,12 @@ int32_t FlagsOf(const Surface& surface, bool mirrored) {
   const bool painted = mesh.has_colors || m.textures[kBaseColor].texture ||
                        m.textures[kMetallicRoughness].texture || m.textures[kNormal].texture;
   int32_t flags = 0;
-  for (const auto& [flag, holds] : {std::pair{kPlain, m.plain()},
+  for (const auto& [flag, holds] : {std::pair{kPlain, surface.plain()},
                                     {kSolid, surface.solid_glass()},
                                     {kLayered, m.layered()},
                                     {kPainted, painted},
                                     {kBumpy, m.textures[kNormal].texture != nullptr},
+                                    {kUnshadowed, !surface.receives_shadows},
                                     {kUnlit, m.unlit != 0},
                                     {kOneSided, m.double_sided == 0},
                                     {kMirrored, mirrored}}) {
@@ -80,14 +81,19 @@ Stage::Stage(const Snapshot& snapshot, const Eigen::Isometry3d& world_from_eye)
         {surface.mesh->shaded.vertices.data(), surface.mesh->shaded.indices.data(),
          material.glass() && material.roughness > 0 ? AlbedoOfGlass(material.ior) : nullptr});
     any_painted |= Is(i, kPainted);
-    all_plain &= material.plain();
+    all_plain &= surface.plain();
   }
   for (const auto& [light, node] : snapshot.contents->lamps) {
     if (light.kind == LightKind::kAmbient) {
-      ambient += ToVec3((light.color * light.intensity).eval());
+      ambient += ToVec3(light.strength());
     } else {
-      (light.kind == LightKind::kDirectional ? distant : near)
-          .push_back(MakeEmitter(light, snapshot.nodes[node].world_from_node, rays->origin()));
+      Emitter& e = (light.kind == LightKind::kDirectional ? distant : near)
+                       .emplace_back(MakeEmitter(light, snapshot.nodes[node].world_from_node,
+                                                 rays->origin()));
+      if (!light.profile) continue;
+      e.flags |= kProfiled;
+      e.triangle = static_cast<int32_t>(profiles.size());
+      profiles.push_back(light.profile);
     }
   }
   if (snapshot.needs_headlamp())

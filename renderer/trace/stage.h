@@ -19,6 +19,7 @@ inline constexpr int32_t kUnlit = 16;
 inline constexpr int32_t kOneSided = 32;
 inline constexpr int32_t kMirrored = 64;
 inline constexpr int32_t kLayered = 128;
+inline constexpr int32_t kUnshadowed = 256;
 
 /// A surface where it stands, as the kernel reads it.
 template <typename T>
@@ -63,6 +64,7 @@ struct Stage {
   /// Each of these three gets a shadow ray of its own, as a bright one is often hidden.
   LightTree lamps;
   LightTree suns;
+  std::vector<std::shared_ptr<const Profile>> profiles;
   Sky sky;
   vec3 ambient{};
 };

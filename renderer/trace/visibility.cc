@@ -40,7 +40,9 @@ vec3 Clearness(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit) {
 }  // namespace
 
 float ChanceOfStopping(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit,
-                       bool from_camera) {
+                       bool from_camera, bool diffused) {
+  const Surface& surface = stage.rays->surface(hit.surface);
+  if ((surface.lamp && !from_camera) || (!surface.casts_shadows && diffused)) return 0;
   const bool culls =
       from_camera && stage.Is(hit.surface, kOneSided) && !stage.Is(hit.surface, kSolid);
   return culls && FromBehind(stage, ray, hit) ? 0 : Presence(stage, ray, hit);
@@ -54,6 +56,7 @@ vec3 Transmittance(const Stage& stage, const rays::Ray& ray, vec3 absorption, bo
   std::array<std::pair<uint32_t, float>, 8> met{};
   size_t count = 0;
   const bool blocked = stage.rays->Occluded(ray, [&](const rays::Hit& hit) {
+    if (!stage.rays->surface(hit.surface).casts_shadows) return false;
     // A ray through an edge meets the triangles on both sides of it.
     for (const auto& [surface, t] : met) {
       if (surface == hit.surface && std::abs(t - hit.t) < 1e-6f * t) return false;

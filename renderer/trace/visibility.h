@@ -6,9 +6,9 @@
 namespace farlight::trace {
 
 /// The chance that a path's ray stops at a triangle. Only the camera looks through the back of a
-/// one-sided surface.
+/// one-sided surface, and only it sees lamps. What casts no shadow lets `diffused` paths by.
 float ChanceOfStopping(const Stage& stage, const rays::Ray& ray, const rays::Hit& hit,
-                       bool from_camera);
+                       bool from_camera, bool diffused);
 
 /// The share of light that passes along a ray of unit direction, which starts in a medium of
 /// `absorption` and meets no plain surface.

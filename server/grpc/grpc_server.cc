@@ -16,6 +16,7 @@
 #include "server/wire/fields.h"
 #include "server/wire/meter.h"
 #include "server/wire/rendering.h"
+#include "server/wire/view.h"
 
 namespace farlight {
 namespace {
@@ -179,6 +180,17 @@ class Service final : public v1::RenderService::Service {
       wire::WriteIrradiance(
           trace::Measure(*snapshot, points, wire::ReadMeterSettings(*request, settings),
                          Wanted(context)),
+          *response);
+    });
+  }
+
+  Status MeasureLights(ServerContext* context, const v1::MeasureLightsRequest* request,
+                       v1::MeasureLightsResponse* response) override {
+    return Guarded([&] {
+      const auto session = backend_.sessions.Pin(request->session());
+      wire::WriteLightReport(
+          ReportLights(backend_.workers[session->device()],
+                       session->Look(wire::ReadView(request->view(), "view")), Wanted(context)),
           *response);
     });
   }

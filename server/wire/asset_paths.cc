@@ -43,6 +43,10 @@ void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::
           fmt::format("objects[{}].material.{}_texture", i, kSlotNames[slot]));
     }
   }
+  for (int i = 0; i < scene.lights_size(); ++i) {
+    if (const std::string& path = scene.lights(i).profile(); !path.empty())
+      add(AssetKind::kProfile, path, fmt::format("lights[{}].profile", i));
+  }
   if (scene.environment().has_map())
     add(AssetKind::kEnvironment, scene.environment().map(), "environment.map");
 }

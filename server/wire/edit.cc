@@ -6,6 +6,7 @@
 #include "server/wire/fields.h"
 #include "server/wire/geometry.h"
 #include "server/wire/json_reader.h"
+#include "server/wire/light.h"
 #include "server/wire/model_summary.h"
 #include "server/wire/pose.h"
 #include "server/wire/recorder.h"
@@ -28,11 +29,7 @@ void ApplyNode(const Message& message, Mode mode, const SceneAssets& assets, Sce
     Reject("name: {} is {}", Quoted(message.name()), kKinds.at(node.thing.index()));
   }
   ApplyPlacement(message, node);
-  if constexpr (!std::is_same_v<Thing, Light>) {
-    Apply(message, assets, *thing);
-  } else {
-    Apply(message, *thing);
-  }
+  Apply(message, assets, *thing);
 }
 
 template <typename Thing, typename Messages>

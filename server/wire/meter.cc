@@ -41,4 +41,15 @@ void WriteIrradiance(std::span<const Eigen::Vector3d> values, v1::MeasureRespons
   }
 }
 
+void WriteLightReport(const LightReport& report, v1::MeasureLightsResponse& response) {
+  for (const auto& [name, luminance, unit_luminance] : report.lights) {
+    v1::MeasureLightsResponse::Source& source = *response.add_lights();
+    source.set_name(name);
+    source.set_luminance(luminance);
+    source.set_unit_luminance(unit_luminance);
+  }
+  response.set_environment(report.environment);
+  response.set_emission(report.emission);
+}
+
 }  // namespace farlight::wire

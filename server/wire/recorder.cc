@@ -50,6 +50,9 @@ void Relocate(v1::Scene& scene, const OfferedFiles& files, RecordEntry& entry) {
       if (paths[slot]) keep(KindOfTexture(slot), *(object.mutable_material()->*kFields[slot])());
     }
   }
+  for (v1::Light& light : *scene.mutable_lights()) {
+    if (light.has_profile()) keep(AssetKind::kProfile, *light.mutable_profile());
+  }
   if (scene.environment().has_map())
     keep(AssetKind::kEnvironment, *scene.mutable_environment()->mutable_map());
   for (v1::Camera& camera : *scene.mutable_cameras()) {

@@ -17,6 +17,19 @@ std::array<float, kLength> Floats(const Eigen::Vector<double, kLength>& values) 
   return result;
 }
 
+PhongFactors ReadPhong(const v1::Material::Phong& m) {
+  PhongFactors phong;
+  if (!m.ambient().empty())
+    phong.ambient = Floats(Numbers<3>("ambient", m.ambient(), kNotNegative));
+  if (!m.diffuse().empty())
+    phong.diffuse = Floats(Numbers<3>("diffuse", m.diffuse(), kNotNegative));
+  if (!m.specular().empty())
+    phong.specular = Floats(Numbers<3>("specular", m.specular(), kNotNegative));
+  if (m.has_shininess())
+    phong.shininess = static_cast<float>(Number("shininess", m.shininess(), kNotNegative));
+  return phong;
+}
+
 void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& material) {
   if (m.base_color_size() == 4) {
     const Eigen::Vector4d color = Numbers<4>("base_color", m.base_color(), kUnit);
@@ -44,6 +57,7 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
     material.emissive = Floats(Numbers<3>("emissive", m.emissive(), kNotNegative));
   if (!m.uv_scale().empty())
     material.uv_scale = Floats(Numbers<2>("uv_scale", m.uv_scale(), kFinite));
+  if (m.has_phong()) material.phong = Within("phong", [&] { return ReadPhong(m.phong()); });
   if (m.has_unlit()) material.unlit = m.unlit();
   if (m.has_double_sided()) material.double_sided = m.double_sided();
   if (m.has_alpha_mode()) {
@@ -79,59 +93,6 @@ void ApplyPosing(const v1::Object& message, Object& object) {
   CheckName("variant", posing.variant, model.variants);
 }
 
-void SetRectangle(LightKind kind, const Eigen::Vector2d& size, Light& light) {
-  const Eigen::Vector3d corner(-size.x() / 2, -size.y() / 2, 0);
-  light.kind = kind;
-  light.corners = {corner, corner + Eigen::Vector3d(size.x(), 0, 0),
-                   corner + Eigen::Vector3d(0, size.y(), 0)};
-}
-
-void ApplyKind(const v1::Light& message, Light& light) {
-  if (message.has_ambient()) light.kind = LightKind::kAmbient;
-  if (message.has_directional()) {
-    light.kind = LightKind::kDirectional;
-    light.cone_rad = Radians(Number("directional.angle_deg", message.directional().angle_deg(),
-                                    {0, 179, "an angle from 0 to 179"})) /
-                     2;
-  }
-  if (message.has_point()) {
-    light.kind = LightKind::kPoint;
-    light.radius = Number("point.radius", message.point().radius(), kNotNegative);
-  }
-  if (message.has_spot()) {
-    light.kind = LightKind::kSpot;
-    light.cone_rad = Radians(Number("spot.cone_deg", message.spot().cone_deg(),
-                                    {1e-3, 180, "a half angle above 0 and up to 180"}));
-    light.inner_cone_rad =
-        message.spot().has_inner_cone_deg()
-            ? Radians(Number("spot.inner_cone_deg", message.spot().inner_cone_deg(),
-                             {0, message.spot().cone_deg(), "an angle from 0 to cone_deg"}))
-            : light.cone_rad;
-    light.radius = Number("spot.radius", message.spot().radius(), kNotNegative);
-  }
-  if (message.has_sphere()) {
-    light.kind = LightKind::kSphere;
-    light.radius = Number("sphere.radius", message.sphere().radius(), kPositive);
-  }
-  if (message.has_rect())
-    SetRectangle(LightKind::kRect, Numbers<2>("rect.size", message.rect().size(), kPositive),
-                 light);
-  if (message.has_disk())
-    SetRectangle(
-        LightKind::kDisk,
-        Eigen::Vector2d::Constant(2 * Number("disk.radius", message.disk().radius(), kPositive)),
-        light);
-  if (message.has_triangle()) {
-    const v1::Light::Triangle& given = message.triangle();
-    light.kind = LightKind::kTriangle;
-    light.corners = {Numbers<3>("triangle.a", given.a(), kFinite),
-                     Numbers<3>("triangle.b", given.b(), kFinite),
-                     Numbers<3>("triangle.c", given.c(), kFinite)};
-    const auto& [a, b, c] = light.corners;
-    if ((b - a).cross(c - a).isZero(0)) Reject("triangle: its corners lie on one line");
-  }
-}
-
 void ApplyTracing(const v1::Settings& message, Settings& settings) {
   if (message.has_samples())
     settings.samples = static_cast<uint32_t>(
@@ -144,6 +105,13 @@ void ApplyTracing(const v1::Settings& message, Settings& settings) {
   if (message.has_denoise()) settings.denoise = message.denoise();
   if (settings.denoise && settings.engine == EngineKind::kPath)
     At("denoise", trace::RequireDenoiser);
+}
+
+shading::vec3 GainsFor(double kelvin) {
+  if (kelvin == 0) return shading::vec3(1);
+  const Eigen::Vector3d white = ColorOfTemperature(
+      Number("white_balance_k", kelvin, {2000, 20000, "0, or kelvin from 2000 to 20000"}));
+  return {1 / white.x(), 1 / white.y(), 1 / white.z()};
 }
 
 // Saturation-based speed (ISO 12232): 78 / (0.65 * 100) = 1.2.
@@ -184,23 +152,11 @@ void Apply(const v1::Object& message, const SceneAssets& assets, Object& object)
   if (message.has_label()) object.label = message.label();
   if (message.has_visible()) object.visible = message.visible();
   if (message.has_see_through()) object.see_through = message.see_through();
+  if (message.has_cast_shadows()) object.cast_shadows = message.cast_shadows();
+  if (message.has_receive_shadows()) object.receive_shadows = message.receive_shadows();
   if (message.has_own_lights()) object.own_lights = message.own_lights();
   ApplyPosing(message, object);
   Within("material", [&] { Apply(message.material(), assets, object.material); });
-}
-
-void Apply(const v1::Light& message, Light& light) {
-  ApplyKind(message, light);
-  if (message.has_intensity())
-    light.intensity = Number("intensity", message.intensity(), kNotNegative);
-  if (!message.color().empty()) light.color = Numbers<3>("color", message.color(), kNotNegative);
-  if (!message.attenuation().empty()) {
-    light.attenuation = Numbers<3>("attenuation", message.attenuation(), kNotNegative);
-    if (light.attenuation.isZero(0))
-      Reject("attenuation: its numbers cannot all be zero; [1, 0, 0] is no falloff");
-  }
-  if (message.has_range()) light.range = Number("range", message.range(), kPositive);
-  if (message.has_cast_shadows()) light.cast_shadows = message.cast_shadows();
 }
 
 void Apply(const v1::Environment& message, const SceneAssets& assets, Environment& environment) {
@@ -236,6 +192,14 @@ void Apply(const v1::Settings& message, Settings& settings) {
         Choice<ToneMap>("tone_map", message.tone_map(), v1::Settings::ToneMap_ARRAYSIZE);
   if (message.has_exposure()) settings.exposure = Number("exposure", message.exposure(), kPositive);
   ApplyMetering(message, settings);
+  if (message.has_shading())
+    settings.shading =
+        Choice<Shading>("shading", message.shading(), v1::Settings::Shading_ARRAYSIZE);
+  if (settings.shading != Shading::kPbr && settings.engine == EngineKind::kPath)
+    Reject("shading: the path engine has only 'pbr'");
+  if (message.has_white_balance_k()) settings.white_gains = GainsFor(message.white_balance_k());
+  if (message.has_ambient_occlusion()) settings.ambient_occlusion = message.ambient_occlusion();
+  if (message.has_reflections()) settings.reflections = message.reflections();
   if (message.has_seed()) settings.seed = message.seed();
   if (!message.background().empty())
     settings.background_srgb = Numbers<3>("background", message.background(), kUnit);

@@ -9,7 +9,7 @@ from ._client import Client, Device, ServerInfo, connect
 from ._errors import Error, InvalidInputError, LimitError, NotFoundError, UnavailableError
 from ._frames import Frame, Frames, SeenObject, Timing
 from ._lens import Intrinsics
-from ._reports import ModelReport
+from ._reports import LightReport, ModelReport
 from ._requests import Pose, ViewOptions
 from ._session import Session
 from ._urdf import Robot
@@ -23,6 +23,7 @@ __all__ = [
     "Frames",
     "Intrinsics",
     "InvalidInputError",
+    "LightReport",
     "LimitError",
     "ModelReport",
     "NotFoundError",

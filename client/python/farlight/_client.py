@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from . import _recording, _requests
+from PIL import Image
+
+from . import _compare, _recording, _requests
 from ._connection import Connection
+from ._errors import InvalidInputError
 from ._files import offer_scene_file, with_files
 from ._frames import Frames
 from ._private_server import PrivateServer
@@ -123,6 +126,27 @@ class Client:
                 lambda: self._connection.render(request),
             )
         )
+
+    def compare(
+        self,
+        scene: Mapping[str, Any],
+        variants: Mapping[str, Mapping[str, Any]],
+        *,
+        columns: int = 4,
+        **view: "Unpack[ViewOptions]",
+    ) -> Image.Image:
+        """A sheet with a captioned picture of each variant, from the first camera and output.
+
+        A variant's keys replace the scene's, and None removes one; but settings are merged.
+        """
+        if not variants or columns < 1:
+            raise InvalidInputError("compare needs a variant, and a column")
+        output = (_requests.names(view.get("outputs", ())) or ["color"])[0].partition(".")[0]
+        pictures = {}
+        for caption, changes in variants.items():
+            frame = next(iter(self.render(_compare.changed(scene, changes), **view).values()))
+            pictures[caption] = frame.false_color if output == "false_color" else frame.color
+        return _compare.sheet(pictures, columns)
 
 
 def connect(address: str | None = None) -> Client:

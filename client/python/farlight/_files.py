@@ -17,6 +17,7 @@ from .v1 import service_pb2 as pb
 # A server, or a file that it parses, can ask for any path. Only these kinds of file are sent.
 _ASSET_TYPES = {
     *(".bin", ".dae", ".glb", ".glbin", ".glbuf", ".gltf", ".mtl", ".obj", ".ply", ".stl"),
+    *(".ies", ".ldt"),
     *(".exr", ".hdr", ".jpeg", ".jpg", ".png", ".tga", ".webp"),
 }
 # Other YAML files often hold secrets, so one is sent only if it has a camera matrix.

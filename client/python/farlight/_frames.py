@@ -115,6 +115,11 @@ class Frame:
         return self._decode("irradiance")
 
     @cached_property
+    def false_color(self) -> npt.NDArray[np.uint8]:
+        """Height x width x 3: luminance, with a hue for each power of ten."""
+        return self._decode("false_color")
+
+    @cached_property
     def names(self) -> dict[int, str]:
         """Of the objects in `instance`."""
         return {int(key): name for key, name in json.loads(self.encoded("names")).items()}

@@ -1,4 +1,4 @@
-"""What the server made of the files that it was given."""
+"""The server's reports on models and on lights."""
 
 from dataclasses import dataclass, fields
 
@@ -23,6 +23,19 @@ class ModelReport:
     lights: list[str]
     warnings: list[str]
     hint: str
+
+
+@dataclass(frozen=True)
+class LightReport:
+    """The mean luminance, in cd/m^2, that each source gives to the surfaces in a view."""
+
+    lights: dict[str, float]
+    environment: float
+    emission: float
+
+    @property
+    def total(self) -> float:
+        return sum(self.lights.values()) + self.environment + self.emission
 
 
 def read_reports(response: pb.OpenSessionResponse | pb.Rendering) -> dict[str, ModelReport]:

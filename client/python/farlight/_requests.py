@@ -61,8 +61,8 @@ def _pose_fields(pose: Pose) -> Any:
 
 def _message_fields(message: Any) -> Any:
     """A ROS message as a dict."""
-    names = getattr(message, "get_fields_and_field_types", lambda: message.__slots__)()
-    return {name: getattr(message, name) for name in names}
+    fields = getattr(message, "get_fields_and_field_types", lambda: message.__slots__)()
+    return {name: getattr(message, name) for name in fields}
 
 
 def _calibration_text(calibration: Any) -> str:
@@ -104,8 +104,8 @@ def scene_json(scene: Mapping[str, Any]) -> bytes:
     return _json(_with_file_fields(scene))
 
 
-def _names(names: Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def names(given: Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
 
 
 def _moves(field: str, poses: Mapping[str, Pose]) -> dict[str, Any]:
@@ -144,7 +144,7 @@ def edit_fields(
         except (TypeError, ValueError):
             pass  # As JSON, the server can say where the fault is.
     edit |= {
-        "remove": _names(remove),
+        "remove": names(remove),
         "remove_environment": remove_environment,
         "add": _with_file_fields(add or {}),
         "change": _with_file_fields(change or {}),
@@ -168,7 +168,7 @@ def views(options: ViewOptions, pose: Pose | None = None) -> list[pb.View]:
     if unknown := options.keys() - ViewOptions.__optional_keys__:
         known = ", ".join(sorted(ViewOptions.__optional_keys__))
         raise TypeError(f"unknown option {min(unknown)!r}; the view's options are {known}")
-    fields: dict[str, Any] = {"outputs": _names(options.get("outputs", ()))}
+    fields: dict[str, Any] = {"outputs": names(options.get("outputs", ()))}
     camera: dict[str, Any] = {}
     if "size" in options:
         camera["width"], camera["height"] = options["size"]
@@ -184,5 +184,5 @@ def views(options: ViewOptions, pose: Pose | None = None) -> list[pb.View]:
         fields["flow_time"] = options["flow_time"]
     if "flow_poses" in options:
         fields["flow_poses"] = _moves("flow_poses", options["flow_poses"])
-    cameras = _names(options.get("cameras", ())) or [""]
+    cameras = names(options.get("cameras", ())) or [""]
     return [_build("view", pb.View, {"camera": name, **fields}) for name in cameras]

@@ -14,7 +14,7 @@ from ._connection import Connection
 from ._errors import Error, InvalidInputError
 from ._files import with_files
 from ._frames import Frames
-from ._reports import ModelReport, read_reports
+from ._reports import LightReport, ModelReport, read_reports
 from ._requests import Pose, Vertices, ViewOptions
 from ._steps import StepStream
 from ._watcher import Watcher
@@ -177,6 +177,41 @@ class Session:
         )
         lux = self._connection.call("Measure", request, pb.MeasureResponse).lux
         return np.reshape(lux, points.shape[:-1])
+
+    def _measure_lights(
+        self, camera: str, settings: Mapping[str, Any] | None
+    ) -> pb.MeasureLightsResponse:
+        (view,) = _requests.views({"cameras": [camera], "settings": settings or {}})
+        request = pb.MeasureLightsRequest(session=self.id, view=view)
+        return self._connection.call("MeasureLights", request, pb.MeasureLightsResponse)
+
+    def light_report(
+        self, camera: str = "", *, settings: Mapping[str, Any] | None = None
+    ) -> LightReport:
+        """What each light and the environment give to a view. Name the camera if there are several."""
+        report = self._measure_lights(camera, settings)
+        lights = {light.name: light.luminance for light in report.lights}
+        return LightReport(lights, report.environment, report.emission)
+
+    def balance(
+        self,
+        light: str,
+        ratio: float = 1,
+        camera: str = "",
+        *,
+        settings: Mapping[str, Any] | None = None,
+    ) -> float:
+        """Makes a light give `ratio` times what the environment does. Returns its new intensity."""
+        report = self._measure_lights(camera, settings)
+        units = {each.name: each.unit_luminance for each in report.lights}
+        if light not in units:
+            raise InvalidInputError(f"there is no light {light!r}; there are {', '.join(units)}")
+        if not units[light] or not report.environment:
+            dark = "the environment" if units[light] else repr(light)
+            raise InvalidInputError(f"{dark} gives no light to this view")
+        intensity = ratio * report.environment / units[light]
+        self.update(change={"lights": [{"name": light, "intensity": intensity}]})
+        return intensity
 
     def watch(self, pose: Pose | None = None, **view: "Unpack[ViewOptions]") -> Watcher:
         """Starts a live view, with arguments as for `Watcher.show`."""

@@ -6,7 +6,8 @@
 #define BLOCK_LIGHTING 1
 #define BLOCK_RESOLVE 2
 #define BLOCK_MATERIAL 3
-#define BLOCK_COUNT 4
+#define BLOCK_SCREEN 4
+#define BLOCK_COUNT 5
 
 // Texture units. The first are those of TextureSlot.
 #define UNIT_BASE_COLOR 0
@@ -40,10 +41,36 @@
 #define UNIT_WARP 27
 #define UNIT_BEHIND 28
 #define UNIT_EXITS 29
+#define UNIT_SCREEN 30
+#define UNIT_SCREEN_EFFECT 31
+#define UNIT_AMBIENT_SHARE 32
+#define UNIT_LAMP_TINTS 33
+#define UNIT_CASCADE_TINTS 34
+#define UNIT_PROFILES 35
+#define UNIT_LIGHT_TABLE 36
+#define UNIT_TILE_LIGHTS 37
 
-#define LIGHT_DIRECTIONAL 0
-#define LIGHT_POINT 1
-#define LIGHT_FLAT 2
+// A light's outline. The flat ones come last.
+#define SHAPE_NONE 0
+#define SHAPE_BALL 1
+#define SHAPE_DISK 2
+#define SHAPE_RECT 3
+#define SHAPE_TRIANGLE 4
+
+// The traits of a light that a program is specialised to.
+#define LIGHT_DIRECTIONAL 1
+#define LIGHT_RANGED 2
+#define LIGHT_PROFILED 4
+#define LIGHT_SMOOTH 8    // Its shadow is filtered over 3 by 3 texels.
+#define LIGHT_SOFT 16     // Its shadow has a penumbra.
+#define LIGHT_FOCUSED 32  // It has finer maps about the camera.
+#define LIGHT_TINTED 64   // It shines through something transparent.
+
+// As Shading.
+#define SHADING_PHONG 1
+#define SHADING_GOURAUD 2
+#define SHADING_FLAT 3
+#define SHADING_WIREFRAME 4
 
 // How a light's shadow is stored.
 #define SHADOW_NONE 0
@@ -54,11 +81,23 @@
 // Lights that one pass shades, and shadow maps for each.
 #define MAX_LIGHTS 8
 #define MAX_MAPS 12
+// Where a lamp's finer maps start.
+#define FIRST_FOCUS 6
+// Lights that one pass shades from lists, and the side of the tile that each list is for.
+#define MAX_LISTED_LIGHTS 128
+#define TILE_SIDE 16
+// What follows a light's maps in its details; lighting_block.glsl says what each holds.
+#define DETAIL_ORIGIN 12
+#define DETAIL_EDGE_U 13
+#define DETAIL_EDGE_V 14
+#define DETAIL_FOCUS 15
+#define DETAIL_PHONG 16
+#define DETAILS 19
 // The near plane of a lamp's shadow map, in metres.
 #define LAMP_NEAR 0.001
 // Each cascade reaches this many times as far as the one before.
 #define CASCADE_RATIO 3.0
-// A cascade's depth spans this many times its width.
-#define CASCADE_DEPTH 4.0
+// A cascade's depth spans this many times its width, nearly all of it toward the light.
+#define CASCADE_DEPTH 64.0
 // Blended surfaces, from the front, whose order is exact in each pixel.
 #define BLEND_LAYERS 8

@@ -4,7 +4,7 @@
 
 noperspective in vec2 v_pixel;
 flat in vec3 v_background;  // Linear.
-flat in float v_exposure;
+flat in vec3 v_exposure;
 flat in float v_crease;  // The relative bend of 1/z, over three pixels, that makes an edge.
 
 layout(binding = UNIT_RADIANCE) uniform sampler2DRect samples;

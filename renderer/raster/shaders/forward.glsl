@@ -1,4 +1,5 @@
 // Shades a fragment where it is drawn, for what the G-buffer cannot hold.
+#include "renderer/raster/shaders/classic.glsl"
 #include "renderer/raster/shaders/lighting.glsl"
 #include "renderer/raster/shaders/material.glsl"
 #include "renderer/shading/finish.h"
@@ -86,12 +87,15 @@ vec3 ShadeFragment(vec3 base_color, out vec3 through) {
   vec3 radiance = FIRST_GROUP != 0 ? fragment.emission : vec3(0);
   through = vec3(0);
 #if !UNLIT
-  Point point =
-      PointAt(RayThrough(gl_FragCoord.xy), 1 / InverseDepth(), fragment.normal, fragment.material);
+  Point point = PointAt(gl_FragCoord.xy, 1 / InverseDepth(), fragment.normal, fragment.material);
 #if LAYERED
   through = AddLayers(point, fragment.material);
 #endif
+#if SHADING
+  radiance += ClassicLight(point, base_color, fragment.occlusion);
+#else
   radiance += Reflected(point, fragment.occlusion);
+#endif
 #endif
   return radiance;
 }

@@ -9,7 +9,7 @@ layout(location = 1) out vec4 emission;
 void main() {
   vec4 color = BaseColor();
   Fragment fragment = ReadMaterial(color.rgb);
-#if CUTOUT || DEPTH_LIMITS
+#if CUTOUT || DEPTH_LIMITS || SHADING == SHADING_WIREFRAME
   if (Absent(color.a)) discard;
 #endif
   surface = PackSurface(fragment.material, fragment.occlusion, fragment.normal, InverseDepth(),

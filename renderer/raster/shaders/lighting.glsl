@@ -1,14 +1,17 @@
-// The light that a surface reflects toward the camera. FOR_EACH_LIGHT unrolls the lights with
-// constant indices and kinds, because llvmpipe runs both sides of every branch, and reads an
-// array at a varying index one lane at a time.
+// The light that a surface reflects toward the camera.
+#include "renderer/raster/shaders/area_light.glsl"
+#include "renderer/raster/shaders/arrival.glsl"
 #include "renderer/raster/shaders/environment.glsl"
+#include "renderer/raster/shaders/screen.glsl"
 #include "renderer/raster/shaders/shadows.glsl"
 #include "renderer/shading/layers.h"
-#include "renderer/shading/lights.h"
 
 layout(binding = UNIT_ALBEDO_TABLE) uniform sampler2DRect albedo_table;
 
+layout(binding = UNIT_AMBIENT_SHARE) uniform sampler2DRect ambient_share;
+
 struct Point {
+  vec2 pixel;
   vec3 p;
   vec3 n;
   vec3 v;
@@ -25,9 +28,11 @@ LobeAlbedo AlbedoAt(float cosine, float roughness) {
   return LobeAlbedo(entry.x, entry.y, entry.z, entry.w);
 }
 
-// Of the point at depth z on a ray from RayThrough, with the unit normal n, in the view's frame.
-Point PointAt(vec3 ray, float z, vec3 n, SurfaceMaterial material) {
+// Of the point at depth z in a pixel, with the unit normal n in the view's frame.
+Point PointAt(vec2 pixel, float z, vec3 n, SurfaceMaterial material) {
+  vec3 ray = RayThrough(pixel);
   Point point;
+  point.pixel = pixel;
   point.p = PositionAt(ray, z);
   point.n = n;
   point.v = -normalize(DirectionOf(ray));
@@ -52,23 +57,54 @@ vec3 Scattered(Point point, vec3 l) {
 #endif
 }
 
-vec3 FromLight(Point point, Light light, int first_map, int kind, int shadow, bool wide) {
-  vec3 l = -light.axis_z.xyz;
-  float arriving = 1;
-  if (kind != LIGHT_DIRECTIONAL) {
-    vec3 offset = light.position.xyz - point.p;
-    float d = max(length(offset), 1e-9);
-    l = offset * (1 / d);
-    float cosine = -dot(l, light.axis_z.xyz);
-    arriving = DistanceFalloff(light.attenuation.xyz, d) * RangeFalloff(light.attenuation.w, d) *
-               (kind == LIGHT_FLAT ? Saturate(cosine)
-                                   : ConeFalloff(vec2(light.position.w, light.axis_z.w), cosine));
+// The same, integrated over an outline.
+vec3 ScatteredOver(Point point, int shape, Outline outline) {
+#if LAYERED
+  Finish finish = point.finish;
+  mat3 frame = mat3(finish.grain, cross(point.n, finish.grain), point.n);
+  vec2 alpha = vec2(finish.alpha_along, finish.alpha_across);
+#else
+  mat3 frame = FrameAbout(point.n);
+  vec2 alpha = vec2(AlphaOf(point.roughness));
+#endif
+  Gathered base = Gather(shape, outline, frame, point.v, alpha);
+  vec3 mean = normalize(base.flux + vec3(0, 0, 1e-15));
+  LobeAlbedo lit = AlbedoAt(mean.z, point.roughness);
+  vec3 glossy = Reflectance(point.brdf, base.vh) * base.glossy;
+#if LAYERED
+  Gathered coat = Gather(shape, outline, FrameAbout(finish.coat_normal), point.v,
+                         vec2(AlphaOf(finish.coat_roughness)));
+  return (glossy +
+          EvalWideLobes(point.brdf, WithF0(lit, Peak(finish.dielectric_f0))) * base.flux.z) *
+             point.cover.under +
+         EvalSheen(point.cover, finish, point.n, point.v, frame * mean) * length(base.flux) +
+         finish.coat * coat.glossy * mix(kDielectricF0, 1, SchlickWeight(coat.vh));
+#else
+  return glossy + EvalWideLobes(point.brdf, lit) * base.flux.z;
+#endif
+}
+
+vec3 FromLight(Point point, Light light, int i, Kind kind) {
+  Arrival arrival = ArrivalAt(light, i, kind, point.p);
+  vec3 color =
+      light.color.rgb * Unshadowed(light, i, kind, point.p, point.n, arrival.l, point.pixel);
+  if (kind.shape == SHAPE_NONE) return Scattered(point, arrival.l) * (color * arrival.share);
+  if (kind.shape == SHAPE_BALL) {
+    // Floats cannot outline a smaller one.
+    float sine = max(DETAIL(i, DETAIL_EDGE_U).w / arrival.distance, 5e-4);
+    mat3 frame = FrameAbout(arrival.l);
+    vec3 scattered = ScatteredOver(
+        point, SHAPE_BALL,
+        Outline(arrival.l * sqrt(max(1 - sine * sine, 1e-6)), frame[0] * sine, frame[1] * sine));
+    return sine < 1 ? scattered * color * (arrival.share / (kPi * sine * sine)) : vec3(0);
   }
-  if (shadow == SHADOW_SPOT) arriving *= ShadowOfSpot(light, wide, point.p, point.n);
-  if (shadow == SHADOW_CUBE) arriving *= ShadowOfCube(light, wide, first_map, point.p, point.n);
-  if (shadow == SHADOW_CASCADES)
-    arriving *= ShadowOfCascades(light, wide, first_map, point.p, point.n);
-  return Scattered(point, l) * (light.color.rgb * arriving);
+  vec4 origin = DETAIL(i, DETAIL_ORIGIN);
+  Outline outline =
+      Outline(origin.xyz - point.p, DETAIL(i, DETAIL_EDGE_U).xyz, DETAIL(i, DETAIL_EDGE_V).xyz);
+  bool faces = dot(outline.origin, light.axis_z.xyz) < -1e-4 * length(outline.origin);
+  if (kind.shape == SHAPE_DISK)
+    outline = Outline(outline.origin + (outline.u + outline.v) / 2, outline.u / 2, outline.v / 2);
+  return faces ? ScatteredOver(point, kind.shape, outline) * color * origin.w : vec3(0);
 }
 
 vec3 FromSurroundings(Point point) {
@@ -101,13 +137,20 @@ vec3 FromSurroundings(Point point) {
 #endif
 }
 
+// With the occlusion that its material has.
+float AmbientShare(Point point, float occlusion) {
+#if OCCLUDED && !TRANSLUCENT && !GLASS
+  occlusion = min(occlusion, texelFetch(ambient_share, EffectTexel(point.p)).x);
+#endif
+  return occlusion;
+}
+
 vec3 Reflected(Point point, float occlusion) {
   vec3 radiance = vec3(0);
 #if FIRST_GROUP
-  radiance = FromSurroundings(point) * occlusion;
+  radiance = FromSurroundings(point) * AmbientShare(point, occlusion);
 #endif
-#define ADD_LIGHT(i, kind, shadow, wide) \
-  radiance += FromLight(point, LIGHT(i), i * MAX_MAPS, kind, shadow, wide);
-  FOR_EACH_LIGHT(ADD_LIGHT)
+#define ADD_LIGHT(light, i, kind) radiance += FromLight(point, light, i, kind);
+  ALL_LIGHTS(ADD_LIGHT, point.pixel)
   return radiance;
 }

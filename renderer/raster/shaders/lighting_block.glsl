@@ -24,9 +24,37 @@ struct Light {
 layout(std140, binding = BLOCK_LIGHTING) uniform Lighting {
   Surroundings block_surroundings;
   Light block_lights[MAX_LIGHTS];
-  // Each map's layer is in w. For a cascade, xyz are the camera's texel and depth in it.
-  vec4 maps[MAX_LIGHTS * MAX_MAPS];
+  // For each light:
+  //   its maps       the layer in w. For a cascade, xyz are the camera's texel and depth in it; for
+  //                  a lamp's finer map, the middle of its window and its texels a unit
+  //   DETAIL_ORIGIN  a corner of a flat light, and 1 / its area
+  //   DETAIL_EDGE_U  an edge from there; a ball's radius, or for a sun the sine of its half angle
+  //   DETAIL_EDGE_V  the other edge; the layer of its profile
+  //   DETAIL_FOCUS   1 / the z that its first finer map serves up to, their count, and their face
+  //   DETAIL_PHONG   three colours
+  vec4 details[MAX_LIGHTS * DETAILS];
 };
+
+#if LISTED
+// A row for each light: its details, then its Light.
+layout(binding = UNIT_LIGHT_TABLE) uniform sampler2DRect light_table;
+#define DETAIL(i, k) texelFetch(light_table, ivec2(k, i))
+Light ListedLight(int i) {
+  return Light(DETAIL(i, DETAILS), DETAIL(i, DETAILS + 1), DETAIL(i, DETAILS + 2),
+               DETAIL(i, DETAILS + 3), DETAIL(i, DETAILS + 4));
+}
+#else
+#define DETAIL(i, k) details[(i)*DETAILS + (k)]
+#endif
+
+// What is constant about a light in a program.
+struct Kind {
+  int shape;
+  int shadow;
+  int traits;
+};
+
+#define HAS(kind, trait) ((kind.traits & trait) != 0)
 
 // In a fragment shader llvmpipe reads a uniform once for each lane, but a flat input once for all.
 // So lighting.vert passes on as much of the block as fits.

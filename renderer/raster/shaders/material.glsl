@@ -1,5 +1,6 @@
 // A material at one fragment. Each *_UV define is a texture's set of coordinates, or -1 for none.
 #define VARYING in
+#include "renderer/raster/shaders/triangle.glsl"
 #include "renderer/raster/shaders/varyings.glsl"
 #include "renderer/shading/brdf.h"
 #include "renderer/shading/layer_factors.h"
@@ -11,9 +12,13 @@ layout(binding = UNIT_OCCLUSION) uniform sampler2D OCCLUSION_MAP;
 layout(binding = UNIT_EMISSIVE) uniform sampler2D EMISSIVE_MAP;
 layout(binding = UNIT_TRANSMISSION) uniform sampler2D TRANSMISSION_MAP;
 
-// Set only for LAYERED and MAPPED materials.
+// Set only for LAYERED and MAPPED materials, and for classic SHADING.
 layout(std140, binding = BLOCK_MATERIAL) uniform Material {
   LayerFactors factors;
+  vec4 phong_ambient;  // Each of these two is negative if it was not given.
+  vec4 phong_diffuse;
+  vec4 phong_specular;  // With the shininess.
+  float thickness;      // Of solid glass, on average.
   mat2x3 uv_transforms[MATERIAL_UNITS];
 };
 
@@ -39,6 +44,9 @@ float InverseDepth() { return PARALLEL_RAYS != 0 ? 1 / v_position.z : gl_FragCoo
 // Whether the fragment is in a hole or outside the depth limits. Discard it only after all reads,
 // which need their neighbours' derivatives.
 bool Absent(float opacity) {
+#if SHADING == SHADING_WIREFRAME
+  if (EdgeDistance() > wire_width) return true;
+#endif
 #if DEPTH_LIMITS
   float depth = v_depth_axis == vec3(0) ? length(v_position) : dot(v_depth_axis, v_position);
   if (depth < v_depth_limits.x || depth > v_depth_limits.y) return true;
@@ -46,9 +54,9 @@ bool Absent(float opacity) {
   return (CUTOUT != 0 || TRANSLUCENT != 0) && opacity < v_cutoff;
 }
 
-// With opacity.
-vec4 BaseColor() {
-  vec4 color = v_base_color;
+// What multiplies the base colour.
+vec4 Paint() {
+  vec4 color = vec4(1);
 #if VERTEX_COLORS
   color *= v_color;
 #endif
@@ -57,6 +65,9 @@ vec4 BaseColor() {
 #endif
   return color;
 }
+
+// With opacity.
+vec4 BaseColor() { return v_base_color * Paint(); }
 
 // `bump` is the normal in tangent space.
 vec3 ShadingNormal(vec3 bump) {
@@ -81,7 +92,7 @@ float Widened(float roughness, vec3 normal) {
 
 Fragment ReadMaterial(vec3 base_color) {
 #if UNLIT
-  return Fragment(SurfaceMaterial(vec3(0), 0, 1, 0), vec3(0, 0, -1), base_color, 1);
+  return Fragment(SurfaceMaterial(vec3(0), 0, 1, 0), vec3(0, 0, -1), base_color, v_strengths.y);
 #else
   vec3 bump = vec3(0, 0, 1);
   vec2 finish = v_finish.xy;

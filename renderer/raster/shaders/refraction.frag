@@ -2,8 +2,8 @@
 // (Wyman 2005), and is then followed to the G-buffer. Each search meets the ray with the tangent
 // plane of what shows at its last guess, which is Newton's method.
 #include "renderer/raster/shaders/environment.glsl"
-#include "renderer/raster/shaders/gbuffer.glsl"
 #include "renderer/raster/shaders/material.glsl"
+#include "renderer/raster/shaders/screen.glsl"
 #include "renderer/shading/color.h"
 
 layout(binding = UNIT_GBUFFER) uniform usampler2DRect gbuffer;
@@ -11,16 +11,13 @@ layout(binding = UNIT_EXITS) uniform sampler2DRect exits;
 layout(binding = UNIT_BEHIND) uniform sampler2D behind;
 layout(location = 0) out vec4 radiance;
 
-const float kFar = 1e9;
-
-ivec2 Inside(vec2 pixel) { return ivec2(clamp(pixel, vec2(0), textureSize(gbuffer) - 1)); }
-
-// As exit.frag has it, for the opaque surface at a pixel; its depth is kFar if there is none.
+// As exit.frag has it, for the opaque surface at a pixel of the screen; its depth is kFar if there
+// is none.
 vec4 PlaneAt(vec2 pixel, out float z) {
-  uvec4 texel = texelFetch(gbuffer, Inside(pixel));
-  z = HasSurface(texel) ? 1 / UnpackInverseDepth(texel) : kFar;
+  uvec4 texel = texelFetch(screen, OnScreen(pixel));
+  z = DepthOf(texel);
   vec3 normal = -UnpackNormal(texel);
-  return vec4(normal, dot(normal, PositionAt(RayThrough(Inside(pixel) + 0.5), z)));
+  return vec4(normal, dot(normal, ScreenPoint(OnScreen(pixel), z)));
 }
 
 float Meet(vec3 p, vec3 direction, vec4 plane, float otherwise) {
@@ -35,27 +32,26 @@ float Follow(vec3 p, vec3 direction, float first) {
   float nearest = kFar;
   for (int i = 7; i >= 0; --i) {
     float reach = first * (1 << i);
-    vec4 plane = PlaneAt(PixelOf(p + direction * reach), z);
+    vec4 plane = PlaneAt(ScreenPixelOf(p + direction * reach), z);
     float hit = Meet(p, direction, plane, kFar);
     if (z < kFar && hit <= reach && (i == 0 || hit > reach / 3)) nearest = hit;
   }
-  vec4 plane = PlaneAt(PixelOf(p + direction * nearest), z);
+  vec4 plane = PlaneAt(ScreenPixelOf(p + direction * nearest), z);
   return z == kFar ? nearest : clamp(Meet(p, direction, plane, nearest), nearest / 2, nearest);
 }
 
 // `radius` is in pixels.
 vec4 Behind(vec2 pixel, float radius) {
-  vec2 size = textureSize(gbuffer);
 #if FROSTED
   float level = log2(max(radius, 1));
   vec4 sum = vec4(0);
   for (int i = 0; i < 6; ++i) {
     vec2 step = vec2(cos(i * kPi / 3), sin(i * kPi / 3)) * (0.8 * radius);
-    sum += textureLod(behind, (pixel + step) / size, level);
+    sum += textureLod(behind, (pixel + step) / screen_size, level);
   }
   return sum / 6;
 #else
-  return textureLod(behind, pixel / size, 0);
+  return textureLod(behind, pixel / screen_size, 0);
 #endif
 }
 
@@ -65,8 +61,7 @@ void main() {
   vec3 ray = RayThrough(gl_FragCoord.xy);
   vec3 p = PositionAt(ray, 1 / InverseDepth());
   vec3 direction = normalize(DirectionOf(ray));
-  float z;
-  PlaneAt(gl_FragCoord.xy, z);
+  float z = DepthOf(texelFetch(gbuffer, ivec2(gl_FragCoord.xy)));
   if (Absent(color.a) || z < p.z) discard;
   float away = z == kFar ? kFar : (z - p.z) / direction.z;
   float spread = 2 * Square(fragment.material.roughness);
@@ -79,7 +74,8 @@ void main() {
   float path = straight;
   for (int i = 0; i < 3; ++i) {
     path = min(Meet(p, inside, exit, path), 8 * straight);
-    vec4 next = texelFetch(exits, Inside(PixelOf(p + inside * path)));
+    vec4 next = texelFetch(
+        exits, ivec2(clamp(PixelOf(p + inside * path), vec2(0), textureSize(exits) - 1)));
     if (dot(next.xyz, inside) > 0.05) exit = next;
   }
   if (away < straight) {
@@ -97,16 +93,16 @@ void main() {
   spread *= 0.7 * (factors.ior - 1);
 #endif
   vec3 end = p + direction * away;
-  vec2 pixel = PixelOf(end);
+  vec2 pixel = ScreenPixelOf(end);
   PlaneAt(pixel, z);
-  vec2 overshoot = abs(pixel - (Inside(pixel) + 0.5)) / textureSize(gbuffer);
+  vec2 overshoot = abs(pixel - (OnScreen(pixel) + 0.5)) / screen_size;
   float outside = away == kFar ? Saturate(8 * max(overshoot.x, overshoot.y)) : 0;
   // What stands in front of the glass hides the place, and is not behind it.
-  if (z < 1 / InverseDepth()) pixel = gl_FragCoord.xy;
-  float radius = spread * away / (ORTHOGRAPHIC != 0 ? 1 : length(end)) / SURROUNDINGS.ray.x;
+  if (z < 1 / InverseDepth()) pixel = ScreenPixelOf(PositionAt(ray, 1));
+  float radius = spread * away / (ORTHOGRAPHIC != 0 ? 1 : length(end)) / screen_ray.x;
   vec4 sky = ENVIRONMENT_MAP != 0
                  ? vec4(MapToward(direction, sqrt(min(spread / 2, 1))), 1) * SURROUNDINGS.sky.a
                  : SURROUNDINGS.sky;
-  vec4 seen = mix(Behind(pixel, min(radius, textureSize(gbuffer).y / 4)), sky, outside);
+  vec4 seen = mix(Behind(pixel, min(radius, screen_size.y / 4)), sky, outside);
   radiance = vec4(seen.rgb * left, 1 - (1 - seen.a) * Luminance(left));
 }

@@ -3,15 +3,15 @@
 
 layout(std140, binding = BLOCK_RESOLVE) uniform Resolve {
   vec4 background;
-  vec2 size;
-  float exposure;
+  vec3 exposure;
   float crease;
+  vec2 size;
 };
 
 // Flat inputs are cheaper than uniforms on llvmpipe. display.glsl says what they hold.
 noperspective out vec2 v_pixel;
 flat out vec3 v_background;
-flat out float v_exposure;
+flat out vec3 v_exposure;
 flat out float v_crease;
 
 void main() {

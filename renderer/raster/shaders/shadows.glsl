@@ -1,80 +1,81 @@
-// Each ShadowOf function returns the share of a light that reaches point p, whose normal is n.
-// `first_map` is where the light's entries in `maps` start; `wide`, a constant, picks the filter.
-#include "renderer/raster/shaders/lighting_block.glsl"
+#include "renderer/raster/shaders/shadow_maps.glsl"
+#include "renderer/shading/portable.h"
 
-layout(binding = UNIT_LAMP_SHADOWS) uniform sampler2DArray lamp_maps;
-layout(binding = UNIT_CASCADES) uniform sampler2DArray cascades;
-
-// Points are lifted off their surface by this many texels, which covers the error of simplified
-// casters and the part of the filter that the slope bias in shadow_pass.cc does not.
-const float kLift = 1.25;
-
-vec3 LightFromView(Light light, vec3 v) {
-  return vec3(dot(light.axis_x.xyz, v), dot(cross(light.axis_z.xyz, light.axis_x.xyz), v),
-              dot(light.axis_z.xyz, v));
-}
-
-// In both filters, `at` is in texels from the middle of the map.
-float Bilinear(sampler2DArray depths, float side, vec2 at, float layer, float depth) {
-  at += 0.5 * side - 0.5;
-  vec2 corner = floor(at);
-  vec2 f = at - corner;
-  vec4 lit = step(textureGather(depths, vec3((corner + 1) * (1 / side), layer)), vec4(depth));
-  vec2 rows = lit.wx + (lit.zy - lit.wx) * f.x;
-  return rows.x + (rows.y - rows.x) * f.y;
-}
-
-// A quadratic B-spline over 3 by 3 texels.
-float Smooth(sampler2DArray depths, float side, vec2 at, float layer, float depth) {
-  at += 0.5 * side - 1;
-  vec2 corner = floor(at);
-  vec2 f = at - corner;
-  vec2 weights[3] = {0.5 * (1 - f) * (1 - f), 0.5 + f * (1 - f), 0.5 * f * f};
-  float lit = 0;
-  for (int y = 0; y < 3; ++y) {
-    float row = 0;
-    for (int x = 0; x < 3; ++x) {
-      vec2 uv = (corner + (vec2(x, y) + 0.5)) * (1 / side);
-      row += depth >= textureLod(depths, vec3(uv, layer), 0).x ? weights[x].x : 0;
-    }
-    lit += row * weights[y].y;
+// How far toward the light, from p, lies what the map holds on the light's way to x; in units of
+// `span`, and 0 if it is not above the surface.
+float BlockerOver(Light light, int i, Kind kind, vec3 p, vec3 x, vec3 n, vec3 l, float span) {
+  Tap tap = TapAt(light, i, kind, p, x, vec3(0));
+  vec3 blocker;
+  if (kind.shadow == SHADOW_CASCADES) {
+    float depth = textureLod(cascades, PlaceOf(tap), 0).x;
+    blocker = x + l * ((depth - tap.depth) * CASCADE_DEPTH * tap.side * tap.texel);
+  } else {
+    float depth = textureLod(lamp_maps, PlaceOf(tap), 0).x;
+    blocker = mix(light.position.xyz, x, tap.depth / max(depth, 1e-3 * tap.depth));
   }
-  return lit;
+  return dot(blocker - p, n) > kLift * tap.texel ? max(dot(blocker - p, l), 0) / span : 0;
 }
 
-float Filter(sampler2DArray depths, bool wide, float side, vec2 at, float layer, float depth) {
-  return wide ? Smooth(depths, side, at, layer, depth) : Bilinear(depths, side, at, layer, depth);
+// A point of the light, from p, for two uniform numbers. A sun is put at `span`.
+vec3 TowardLight(Light light, int i, Kind kind, vec3 p, vec3 l, float span, vec2 u) {
+  vec2 round = vec2(cos(2 * kPi * u.y), sin(2 * kPi * u.y)) * sqrt(u.x);
+  if (kind.shape == SHAPE_BALL) {
+    vec3 across = normalize(cross(l, abs(l.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
+    float radius = DETAIL(i, DETAIL_EDGE_U).w * (HAS(kind, LIGHT_DIRECTIONAL) ? span : 1);
+    return l * span + (across * round.x + cross(l, across) * round.y) * radius;
+  }
+  if (kind.shape == SHAPE_DISK) u = round * 0.5 + 0.5;
+  if (kind.shape == SHAPE_TRIANGLE) u = vec2(1 - u.y, u.y) * sqrt(u.x);
+  return DETAIL(i, DETAIL_ORIGIN).xyz + DETAIL(i, DETAIL_EDGE_U).xyz * u.x +
+         DETAIL(i, DETAIL_EDGE_V).xyz * u.y - p;
 }
 
-// q is in the map's frame.
-float ReadLampMap(Light light, bool wide, vec3 q, float layer) {
-  float inverse_z = 1 / max(q.z, 1e-9);
-  return Filter(lamp_maps, wide, SURROUNDINGS.ambient.w, q.xy * (inverse_z * light.axis_x.w), layer,
-                LAMP_NEAR * inverse_z);
+// Casts rays at the light through the map. A few taps along each find how high a blocker is, and
+// one more says whether the ray is behind it at that height. The samples of a pixel share one
+// lattice of points on the light.
+float Penumbra(Light light, int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sample_at, Tap own) {
+  const int kRays = 3;
+  const int kCount = kRays * SUPERSAMPLING * SUPERSAMPLING;
+  float span =
+      HAS(kind, LIGHT_DIRECTIONAL) ? 8 * own.side * own.texel : distance(light.position.xyz, p);
+  vec2 pixel = floor(sample_at / SUPERSAMPLING);
+  int first = kRays * int(dot(floor(sample_at - pixel * SUPERSAMPLING), vec2(1, SUPERSAMPLING)));
+  vec2 turn = fract(mat2(0.7549, 0.5698, 0.5698, -0.2451) * pixel);
+  float under = BlockerOver(light, i, kind, p, p, n, l, span);
+  vec2 lit = vec2(0, 1e-30);
+  for (int ray = first; ray < first + kRays; ++ray) {
+    vec3 way =
+        TowardLight(light, i, kind, p, l, span, fract(turn + ray * vec2(1.0 / kCount, 0.618034)));
+    float rise = dot(way, l) / span;
+    float height = 0;
+    for (float along = 0.6; along > 0.01; along *= 0.27) {
+      float found = BlockerOver(light, i, kind, p, p + way * along, n, l, span) / rise;
+      if (found > 0.2 * along) height = found;
+    }
+    if (under > 0) height = under / rise;
+    float found = BlockerOver(light, i, kind, p, p + way * min(height, 0.95), n, l, span) / rise;
+    float weight = (max(dot(n, way), 0) + 1e-6 * span) / Square(dot(way, way) / Square(span));
+    lit += vec2(height > 0 && found > 0.5 * height ? 0 : 1, 1) * weight;
+  }
+  return lit.x / lit.y;
 }
 
-float ShadowOfSpot(Light light, bool wide, vec3 p, vec3 n) {
-  vec3 offset = p - light.position.xyz;
-  float lift = dot(offset, light.axis_z.xyz) * (kLift / light.axis_x.w);
-  return ReadLampMap(light, wide, LightFromView(light, offset + n * lift), light.color.w);
-}
-
-float ShadowOfCube(Light light, bool wide, int first_map, vec3 p, vec3 n) {
-  vec3 q = LightFromView(light, p - light.position.xyz);
-  vec3 size = abs(q);
-  float major = max(max(size.x, size.y), size.z);
-  q += LightFromView(light, n) * (major * (kLift / light.axis_x.w));
-  q = size.x == major ? q.yzx : size.y == major ? q.zxy : q;
-  int face = (size.x == major ? 0 : size.y == major ? 2 : 4) + (q.z < 0 ? 1 : 0);
-  return ReadLampMap(light, wide, q.z < 0 ? q * vec3(-1, 1, -1) : q, maps[first_map + face].w);
-}
-
-float ShadowOfCascades(Light light, bool wide, int first_map, vec3 p, vec3 n) {
-  const float kStops = log2(CASCADE_RATIO);
-  float away = CURVED_LENS != 0 ? length(p) : p.z;
-  float cascade = clamp(ceil(log2(away * light.attenuation.x) / kStops - 0.001), 0, MAX_MAPS - 1);
-  vec4 map = maps[first_map + int(cascade)];
-  vec3 q = LightFromView(light, p * (light.axis_x.w * exp2(-kStops * cascade)) + n * kLift);
-  return Filter(cascades, wide, light.attenuation.y, map.xy + q.xy, map.w,
-                map.z - q.z / (CASCADE_DEPTH * light.attenuation.y));
+// The share of light i that reaches the point p, whose normal is n. l points to the light.
+vec3 Unshadowed(Light light, int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sample_at) {
+  if (kind.shadow == SHADOW_NONE || SHADOWED == 0) return vec3(1);
+  Tap tap = TapAt(light, i, kind, p, p, n);
+  bool sun = kind.shadow == SHADOW_CASCADES;
+  float lit;
+  if (HAS(kind, LIGHT_SOFT)) {
+    lit = Penumbra(light, i, kind, p, n, l, sample_at, tap);
+  } else if (HAS(kind, LIGHT_SMOOTH)) {
+    lit = sun ? Smooth(cascades, tap) : Smooth(lamp_maps, tap);
+  } else {
+    lit = sun ? Bilinear(cascades, tap) : Bilinear(lamp_maps, tap);
+  }
+  // A tint has no depth, so a transparent surface would get its own.
+  if (!HAS(kind, LIGHT_TINTED) || TRANSLUCENT != 0 || GLASS != 0) return vec3(lit);
+  return lit * (sun ? textureLod(cascade_tints, PlaceOf(tap), 0)
+                    : textureLod(lamp_tints, PlaceOf(tap), 0))
+                   .rgb;
 }

@@ -23,13 +23,9 @@ void main() {
   v_position = vec4(position, 1) * rows;
   gl_Position = clip_from_view * vec4(v_position, 1);
 
-  // Normals take the matrix of cofactors, which a mirror turns inside out.
   mat3 linear = mat3(rows);
-  mat3 cofactors =
-      mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
-  float handedness = dot(linear[0], cofactors[0]) < 0 ? -1 : 1;
-  vec3 turned = normal * cofactors;
-  v_normal = turned * (handedness * inversesqrt(max(dot(turned, turned), 1e-37)));
+  float handedness = determinant(linear) < 0 ? -1 : 1;
+  v_normal = NormalInView(linear, normal);
   v_tangent = vec4(normalize(tangent.xyz * linear), tangent.w * handedness);
   v_uv0 = uv0 * mapping.xy;
   v_uv1 = uv1 * mapping.xy;
@@ -40,6 +36,7 @@ void main() {
   v_emissive = emissive.rgb;
   v_cutoff = TRANSLUCENT != 0 ? max(blend_cutoff, emissive.a) : emissive.a;
   v_strengths = mapping.zw;
+  v_rows = rows;
   v_surface = surface;
   v_depth_axis = depth_axis;
   v_depth_limits = depth_limits;

@@ -7,6 +7,7 @@ layout(std140, binding = BLOCK_GEOMETRY) uniform Geometry {
   vec3 depth_axis;     // With depth_limits, a DepthLimits.
   float blend_cutoff;  // The least cutoff of a translucent surface.
   vec2 depth_limits;
+  float wire_width;  // In samples, on each side of an edge.
 };
 
 // In the view's frame.
@@ -24,3 +25,12 @@ flat VARYING vec2 v_strengths;
 flat VARYING uint v_surface;
 flat VARYING vec3 v_depth_axis;
 flat VARYING vec2 v_depth_limits;
+flat VARYING mat3x4 v_rows;
+
+// Normals take the matrix of cofactors, which a mirror turns inside out.
+vec3 NormalInView(mat3 rows, vec3 normal) {
+  mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+  vec3 turned = normal * cofactors;
+  return turned *
+         ((dot(rows[0], cofactors[0]) < 0 ? -1 : 1) * inversesqrt(max(dot(turned, turned), 1e-37)));
+}

@@ -42,7 +42,9 @@ class DirectLight {
                      if (!Any(mask)) return;
                      const Float chance =
                          ChanceOfLight(tree, {rays.origin, paths.from_normal}, mask, Int{} + index);
-                     AddMet(paths, arrival.light * Unabsorbed(paths, arrival.distance),
+                     AddMet(paths,
+                            arrival.light * Unabsorbed(paths, arrival.distance) *
+                                ProfileShares(e, rays.origin, mask),
                             arrival.density * chance, mask);
                    });
   }
@@ -122,6 +124,16 @@ class DirectLight {
         mask);
   }
 
+  Float ProfileShares(const Emitters& e, const vec3& lit, Mask wanted) const {
+    Float shares = 1;
+    ForEach(wanted & ((e.flags & kProfiled) != 0), [&](int lane) {
+      const glm::mat3 frame(e.edge_u[lane], cross(e.axis[lane], e.edge_u[lane]), e.axis[lane]);
+      shares.v[lane] =
+          stage_->profiles[e.triangle[lane]]->ShareToward((lit[lane] - e.centre[lane]) * frame);
+    });
+    return shares;
+  }
+
   // Of a whole mesh, it loads the triangle that `triangle(lane, mesh)` names.
   template <typename Triangle>
   Emitters LoadEmitters(const LightTree& tree, Int index, Mask wanted,
@@ -152,6 +164,7 @@ class DirectLight {
           return triangle;
         });
     Arrival arrival = SampleEmitters(e, site.receivers.position, u.pair, wanted);
+    arrival.light = arrival.light * ProfileShares(e, site.receivers.position, wanted);
     wanted &= MaxOf(arrival.light) > 0;
     ForEach(wanted & ((e.flags & kVaries) != 0), [&](int lane) {
       const Surface& surface = stage_->rays->surface(e.surface[lane]);
@@ -167,6 +180,7 @@ class DirectLight {
   [[gnu::noinline]] void Connect(const Site<Scatterer>& site, const Arrival& arrival, Float chance,
                                  Mask wanted, Mask shadowed, ShadowRays& queue) {
     const auto& [paths, points, bsdf, receivers] = site;
+    shadowed &= ~points.Is(kUnshadowed);
     const Mask sized = arrival.density > 0;
     Bsdf::Value at = bsdf.Evaluate(arrival.direction);
     // A mirror throws a point's light in one exact direction, which a diffused path never takes.

@@ -142,7 +142,8 @@ class Wavefront {
     const rays::Ray ray{paths.rays.origin[lane], paths.rays.near[lane], paths.rays.direction[lane],
                         paths.rays.far[lane]};
     const auto stops = [&](const rays::Hit& hit) {
-      const float chance = ChanceOfStopping(*stage_, ray, hit, paths.bounces[lane] < 0);
+      const float chance = ChanceOfStopping(*stage_, ray, hit, paths.bounces[lane] < 0,
+                                            paths.Has(kDiffused)[lane] != 0);
       if (chance == 0 || chance == 1) return chance == 1;
       // By triangle, so that the answer does not depend on the order in which they are met.
       Paths own = paths;
@@ -272,7 +273,8 @@ class Wavefront {
     paths.rays = {points.Off(choice.direction), 0, choice.direction, INFINITY};
     paths.flags |= (~passed & kReflected) | (choice.wide & kDiffused);
     paths.from_normal = receivers.normal;
-    paths.density = choice.density;
+    // What takes no shadows has had all of its direct light.
+    paths.density = Select(points.Is(kUnshadowed), min(choice.density, 1e-30f), choice.density);
     paths.squeeze = paths.squeeze * Select(crossed, Square(points.glass.eta), 1);
     paths.absorption = Select(crossed, Only(points.front, points.absorption), paths.absorption);
     const float faint = stage_->few_triangles.empty() ? kRouletteWeight : kCheapRouletteWeight;

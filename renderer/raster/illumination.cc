@@ -1,0 +1,65 @@
+#include "renderer/raster/illumination.h"
+
+#include "renderer/core/digest.h"
+#include "renderer/raster/blend_pass.h"
+#include "renderer/raster/lighting_pass.h"
+#include "renderer/raster/lighting_setup.h"
+#include "renderer/raster/refraction_pass.h"
+
+namespace farlight::raster {
+namespace {
+
+bool HasAmbientLight(const Snapshot& snapshot) {
+  return snapshot.environment ||
+         std::ranges::any_of(snapshot.contents->lamps, [](const Lamp& lamp) {
+           return lamp.light.kind == LightKind::kAmbient;
+         });
+}
+
+}  // namespace
+
+gl::PooledTarget Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLights& view,
+                            const GeometryInputs& opaque, const GeometryInputs& blended,
+                            const GBuffer& gbuffer, Screen& screen) {
+  const bool own_screen = !screen.radiance;
+  screen.Bind(workspace);
+  if (own_screen && view.settings.occludes() && HasAmbientLight(view.snapshot)) {
+    screen.ambient_share = FindAmbientShare(workspace, screen);
+    screen.Bind(workspace);
+  }
+  std::optional<BlendPass> blend;
+  if (!blended.drawables.empty()) blend.emplace(workspace, blended, gbuffer);
+  const auto set_up = [&](std::span<const LightLayout> group, const Shadows& shadows, bool first) {
+    return SetUpLighting(
+        workspace,
+        {view.snapshot, opaque.frustum, group, shadows, first, view.sky_pixels_per_radian,
+         LevelOf(view.settings.quality).supersampling, screen.ambient_share != nullptr});
+  };
+  gl::PooledTarget total;
+  for (size_t i = 0; i < view.groups.size(); ++i) {
+    const Shadows shadows = shadow_maps.Update(workspace, view.groups[i], view.drawables,
+                                               view.snapshot.scene, Hash(view.index, i));
+    const auto [lighting, table] = set_up(view.groups[i], shadows, i == 0);
+    const gl::PooledTarget lists = table ? ListLights(workspace, gbuffer, lighting) : nullptr;
+    if (lists) glBindTextureUnit(UNIT_TILE_LIGHTS, lists->name());
+    const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
+    ShadeForward(workspace, opaque, gbuffer, lighting, *radiance);
+    if (blend) blend->Shade(lighting);
+    if (total) AddRadiance(workspace, *radiance, *total);
+    if (!total) total = radiance;
+  }
+  if (own_screen) screen.radiance = total;
+  if (!blend && !view.settings.reflects()) return total;
+
+  // With no lights, so that these programs do not vary with them.
+  const std::string surroundings = set_up({}, {}, true).defines;
+  if (own_screen && view.settings.reflects())
+    screen.reflections = FindReflections(workspace, screen, surroundings);
+  if (screen.reflections) total = AddReflections(workspace, screen, gbuffer, surroundings, *total);
+  if (opaque.look.shading == Shading::kPbr)
+    Refract(workspace, blended, gbuffer, screen, surroundings, *total);
+  if (blend) blend->Composite(*total);
+  return total;
+}
+
+}  // namespace farlight::raster

@@ -1,0 +1,56 @@
+// How much of the sky a point sees, at half an effect's resolution. Each sample hides a sector of a
+// slice through the hemisphere, as thick as it is far aside (Therrien et al. 2023). Samples spread
+// out by a ratio, so no radius need be set. Pixels of each 4 by 4 block take different ones.
+#include "renderer/raster/shaders/screen.glsl"
+#include "renderer/shading/color.h"
+
+layout(location = 0) out vec2 open_and_depth;
+
+const int kSteps = 6;
+
+// The bits of a slice up to a direction, evenly by the sine of its angle from the normal.
+uint SectorsTo(vec2 direction, vec2 normal) {
+  float sine =
+      (direction.x * normal.y - direction.y * normal.x) * inversesqrt(dot(direction, direction));
+  // What is nearly in the surface's own plane hides nothing.
+  if (dot(direction, normal) < 0.15 * length(direction)) sine = sign(direction.x);
+  return (1u << int(15 + 15 * sine + 0.5)) - 1u;
+}
+
+void main() {
+  ivec2 pixel = OnScreen((floor(gl_FragCoord.xy) * 2 + 0.5) / effect_scale);
+  uvec4 own = texelFetch(screen, pixel);
+  vec3 p = ScreenPoint(pixel, DepthOf(own));
+  vec3 n = UnpackNormal(own);
+  vec3 v = ToViewer(p);
+  ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
+  float turn = (cell.x + 4 * cell.y + 0.5) / 16;
+  float nearest = 2 / effect_scale;
+  float ratio = pow(max(screen_reach / nearest, 2), 1.0 / kSteps);
+  vec2 open = vec2(0, 1e-9);
+  for (int slice = 0; slice < 2; ++slice) {
+    float angle = (slice + turn) * kPi / 2;
+    vec2 way = vec2(cos(angle), sin(angle));
+    vec3 aside = normalize(vec3(way, 0) - v * dot(vec3(way, 0), v));
+    vec2 normal = vec2(dot(n, aside), max(dot(n, v), 1e-3));
+    float weight = length(normal);
+    normal /= weight;
+    uint hidden = 0u;
+    float reach = nearest * pow(ratio, fract(5 * turn + 0.5 * slice + 0.13 * cell.y));
+    for (int i = 0; i < 2 * kSteps; ++i) {
+      float side = i % 2 == 0 ? 1 : -1;
+      ivec2 other = OnScreen(pixel + 0.5 + way * (reach * side));
+      vec3 offset = ScreenPoint(other, DepthOf(texelFetch(screen, other))) - p;
+      vec2 front = vec2(side * max(side * dot(offset, aside), 1e-9), dot(offset, v));
+      uint sectors =
+          SectorsTo(front, normal) ^ SectorsTo(front - vec2(0, 2 * abs(front.x)), normal);
+      if (dot(offset, n) > 0.1 * length(offset)) hidden |= sectors;
+      reach *= i % 2 == 0 ? 1 : ratio;
+    }
+    open += vec2(1 - bitCount(hidden) / 30.0, 1) * weight;
+  }
+  // What hides the sky is lit too, and is taken to be as pale as the point.
+  float share = open.x / open.y;
+  share /= 1 - 0.8 * Luminance(UnpackMaterial(own).base_color) * (1 - share);
+  open_and_depth = vec2(HasSurface(own) ? share : 1, p.z);
+}

@@ -1,0 +1,89 @@
+#include "server/schedule/light_report.h"
+
+#include <cstring>
+
+#include "renderer/core/error.h"
+#include "renderer/shading/color.h"
+
+namespace farlight {
+namespace {
+
+constexpr double kPixels = 160 * 120;
+
+Shot Small(Shot shot) {
+  Camera& camera = shot.view.camera;
+  const double scale = std::min(std::sqrt(kPixels / static_cast<double>(camera.size.area())), 1.0);
+  const Extent size{static_cast<int>(std::ceil(camera.size.width * scale)),
+                    static_cast<int>(std::ceil(camera.size.height * scale))};
+  if (camera.calibration)
+    camera.calibration = camera.calibration->Scaled(1.0 * size.width / camera.size.width,
+                                                    1.0 * size.height / camera.size.height);
+  camera.size = size;
+  camera.noise = {};
+  shot.view.outputs = 1 << kRadiance | 1 << kDepth;
+  shot.encodings = {{kRadiance}, {kDepth}};
+  return shot;
+}
+
+double MeanOverSurfaces(const EncodedFrame& frame) {
+  double sum = 0;
+  size_t count = 0;
+  for (size_t i = 0; i < frame.shot.view.camera.size.area(); ++i) {
+    shading::vec3 radiance;
+    float depth = 0;
+    std::memcpy(&radiance, &frame.images[0][i * sizeof(radiance)], sizeof(radiance));
+    std::memcpy(&depth, &frame.images[1][i * sizeof(depth)], sizeof(depth));
+    if (std::isinf(depth)) continue;
+    sum += shading::Luminance(radiance);
+    ++count;
+  }
+  return sum / static_cast<double>(std::max<size_t>(count, 1));
+}
+
+}  // namespace
+
+LightReport ReportLights(RenderWorker& worker, Shoot shoot, const std::function<bool()>& wanted) {
+  if (shoot.shots.size() != 1)
+    Reject("view.camera: the scene has {} cameras; name one", shoot.shots.size());
+  const std::shared_ptr<const Snapshot> whole = shoot.snapshot;
+  shoot.shots = {Small(shoot.shots[0])};
+  Contents dark = *whole->contents;
+  dark.lamps.clear();
+  for (Surface& surface : dark.surfaces) {
+    if (surface.lamp) surface.material.base_color = {};
+  }
+  // A black environment keeps the headlamp off.
+  const auto measure = [&](std::vector<Lamp> lamps, std::optional<Environment> environment) {
+    auto contents = std::make_shared<Contents>(dark);
+    contents->lamps = std::move(lamps);
+    if (environment) environment->skybox = false;
+    shoot.snapshot =
+        std::make_shared<Snapshot>(Snapshot{whole->scene, whole->version, contents, whole->nodes,
+                                            environment, std::make_shared<Attachment>()});
+    FrameJob job(worker, shoot);
+    for (bool finished = false; !finished;) {
+      if (!wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");
+      finished = job.Advance(std::chrono::milliseconds(75));
+    }
+    return MeanOverSurfaces(job.Encode().frames[0]);
+  };
+  const Environment black{.intensity = 0};
+  LightReport report{.emission = measure({}, black)};
+  const auto beyond_emission = [&](double luminance) {
+    return std::max(luminance - report.emission, 0.0);
+  };
+  if (whole->environment) report.environment = beyond_emission(measure({}, whole->environment));
+  if (whole->needs_headlamp()) {
+    const double luminance = beyond_emission(measure({}, std::nullopt));
+    report.lights.push_back({"", luminance, luminance / Headlamp().intensity});
+  }
+  for (Lamp lamp : whole->contents->lamps) {
+    const double given = lamp.light.intensity;
+    if (given == 0) lamp.light.intensity = 1;
+    const double unit = beyond_emission(measure({lamp}, black)) / lamp.light.intensity;
+    report.lights.push_back({whole->contents->links[lamp.node].name, unit * given, unit});
+  }
+  return report;
+}
+
+}  // namespace farlight
