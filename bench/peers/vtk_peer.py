@@ -26,7 +26,7 @@ def in_turn(*passes: Any) -> Any:
     return made(vtk.vtkSequencePass, Passes=collection)
 
 
-def pipeline() -> Any:
+def pipeline(with_shadows: bool = True, exposure: float = 1) -> Any:
     opaque = in_turn(vtk.vtkLightsPass(), vtk.vtkOpaquePass(), vtk.vtkTranslucentPass())
     shadows = made(vtk.vtkShadowMapPass, OpaqueSequence=opaque)
     baker = shadows.GetShadowMapBakerPass()
@@ -35,9 +35,12 @@ def pipeline() -> Any:
     curve = made(
         vtk.vtkToneMappingPass,
         ToneMappingType=vtk.vtkToneMappingPass.GenericFilmic,
-        DelegatePass=made(vtk.vtkCameraPass, DelegatePass=in_turn(baker, shadows)),
+        DelegatePass=made(
+            vtk.vtkCameraPass, DelegatePass=in_turn(baker, shadows) if with_shadows else opaque
+        ),
     )
     curve.SetGenericFilmicUncharted2Presets()
+    curve.SetExposure(exposure * curve.GetExposure())
     return made(vtk.vtkOpenGLFXAAPass, DelegatePass=curve)
 
 
@@ -150,6 +153,9 @@ class Adapter:
                 GammaCorrect=True,
             )
         )
+
+    def use(self, passes: Any) -> None:
+        self._renderer.SetPass(passes)
 
     def place(self, name: str, world_from_object: Matrix) -> None:
         for actor, object_from_actor in self._actors[name]:

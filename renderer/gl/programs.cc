@@ -1,9 +1,12 @@
 #include "renderer/gl/programs.h"
 
+#include <spdlog/spdlog.h>
+
 #include <array>
 #include <set>
 
 #include "renderer/core/error.h"
+#include "renderer/core/text.h"
 
 namespace farlight::gl {
 namespace {
@@ -53,6 +56,7 @@ void Programs::Use(const Key& key) {
 
 Program Programs::Build(const Key& key) const {
   const auto& [first, fragment, defines] = key;
+  spdlog::debug("compiling {} {} with {}", first, fragment, Printable(defines));
   Program program(glCreateProgram());
   const auto attach = [&](const Shader& shader) { glAttachShader(program.name(), shader.name()); };
   attach(Compile(fragment.empty() ? GL_COMPUTE_SHADER : GL_VERTEX_SHADER, first, defines));

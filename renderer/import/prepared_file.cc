@@ -95,7 +95,7 @@ void Transfer(Archive& archive, Rig& rig) {
 
 template <typename Archive>
 void Transfer(Archive& archive, Texture& texture) {
-  archive.Plain(texture.key, texture.size, texture.format);
+  archive.Plain(texture.key, texture.size, texture.format, texture.translucent);
   archive.Array(texture.texels);
   archive.Own(texture.storage);
 }

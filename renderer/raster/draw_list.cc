@@ -11,9 +11,8 @@ namespace {
 struct GeometryBlock {
   Eigen::Matrix4f clip_from_view;
   Eigen::Vector3f depth_axis;
-  float blend_cutoff;
-  Eigen::Vector2f depth_limits;
   float wire_width;
+  Eigen::Vector2f depth_limits;
 };
 
 // The error, in the mesh's units, that moves no point of it by more than a pixel.
@@ -178,6 +177,8 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
     if (scissor && !wanted.MayShow(*item.drawable)) continue;
     ++batches_.back().instance_count;
     Instance& instance = instances_.emplace_back(item.drawable->styles->instance);
+    if (purpose == Purpose::kShadow && item.style->features.translucent)
+      instance.emissive[3] = item.drawable->styles->tints ? kOpaqueEnough : 0.5f;
     // In double until the view's position has cancelled, so far from the origin is as good as near.
     Eigen::Matrix<float, 3, 4, Eigen::RowMajor>::Map(instance.view_from_mesh.data()) =
         (frustum.view_from_world * item.drawable->world_from_mesh).affine().cast<float>();
@@ -194,8 +195,7 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
   workspace.SetUniforms(
       BLOCK_GEOMETRY,
       GeometryBlock{frustum_.ClipFromView().cast<float>(), limits.axis.cast<float>(),
-                    purpose_ == Purpose::kShadow ? kOpaqueEnough : 0,
-                    Eigen::Vector2d(limits.near, limits.far).cast<float>(), look_.wire_width});
+                    look_.wire_width, Eigen::Vector2d(limits.near, limits.far).cast<float>()});
   const std::string shared = defines + Define("PARALLEL_RAYS", !frustum_.perspective);
   glNamedBufferData(workspace.instances.name(),
                     static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),

@@ -70,6 +70,11 @@ float MeanChord(const Surface& surface) {
 SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
   const Material& m = surface.material;
   const Features shaded = ShadedFeatures(surface);
+  // Leaves and fringes are often marked as blended, and a tint would cost more than it shows.
+  const TextureUse& paint = m.textures[kBaseColor];
+  const bool cut_out =
+      m.opacity == 1 && !shaded.vertex_colors && !(paint.texture && paint.texture->translucent);
+  const bool tints = m.glass() || (shaded.translucent && !cut_out);
   Features coverage;
   if (m.alpha_mode != AlphaMode::kOpaque) {
     coverage = {.vertex_colors = shaded.vertex_colors,
@@ -91,12 +96,13 @@ SurfaceStyles StylesOf(const Surface& surface, uint32_t number) {
       .emissive = {m.emissive[0], m.emissive[1], m.emissive[2], cutoff},
       .mapping = {m.uv_scale[0], m.uv_scale[1], m.normal_scale, m.occlusion_strength},
       .surface = number};
+  styles.tints = tints;
   styles.may_block = !m.glass() && (!shaded.translucent || m.opacity >= kOpaqueEnough);
   if (shaded.solid && m.attenuation_color != MaterialFactors().attenuation_color) {
     styles.thickness = MeanChord(surface);
     styles.shaded.key = Hash(styles.shaded.key, styles.thickness);
   }
-  if (styles.blended)
+  if (styles.tints)
     styles.tint_key = Hash(styles.shaded.key, static_cast<const MaterialFactors&>(m));
   styles.shadow_key = coverage.cutout ? Hash(styles.coverage.key, m.opacity, cutoff, m.uv_scale)
                                       : styles.coverage.key;

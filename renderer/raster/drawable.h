@@ -47,7 +47,8 @@ struct SurfaceStyles {
   Instance instance;
   uint64_t shadow_key = 0;  ///< All but the pose that decides its shadow.
   bool blended = false;
-  uint64_t tint_key = 0;  ///< The rest of what decides the colour of a blended one's.
+  uint64_t tint_key = 0;  ///< The rest of what decides the colour of its tint.
+  bool tints = false;     ///< It lets some light through.
   bool may_block = true;  ///< Some of it may stop all light.
   float thickness = 0;    ///< Of solid glass: the mean length of a chord through it.
   bool glows = false;     ///< Emissive or unlit.

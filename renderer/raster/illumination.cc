@@ -18,22 +18,15 @@ bool HasAmbientLight(const Snapshot& snapshot) {
 
 }  // namespace
 
-gl::PooledTarget Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLights& view,
-                            const GeometryInputs& opaque, const GeometryInputs& blended,
-                            const GBuffer& gbuffer, Screen& screen) {
-  const bool own_screen = !screen.radiance;
-  screen.Bind(workspace);
-  if (own_screen && view.settings.occludes() && HasAmbientLight(view.snapshot)) {
-    screen.ambient_share = FindAmbientShare(workspace, screen);
-    screen.Bind(workspace);
-  }
+Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLights& view,
+                   const GeometryInputs& opaque, const GeometryInputs& blended,
+                   const GBuffer& gbuffer, Screen& screen) {
+  const int supersampling = LevelOf(view.settings.quality).supersampling;
   std::optional<BlendPass> blend;
   if (!blended.drawables.empty()) blend.emplace(workspace, blended, gbuffer);
   const auto set_up = [&](std::span<const LightLayout> group, const Shadows& shadows, bool first) {
-    return SetUpLighting(
-        workspace,
-        {view.snapshot, opaque.frustum, group, shadows, first, view.sky_pixels_per_radian,
-         LevelOf(view.settings.quality).supersampling, screen.ambient_share != nullptr});
+    return SetUpLighting(workspace, {view.snapshot, opaque.frustum, group, shadows, first,
+                                     view.sky_pixels_per_radian, supersampling});
   };
   gl::PooledTarget total;
   for (size_t i = 0; i < view.groups.size(); ++i) {
@@ -48,18 +41,23 @@ gl::PooledTarget Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const
     if (total) AddRadiance(workspace, *radiance, *total);
     if (!total) total = radiance;
   }
+  const bool own_screen = !screen.radiance;
   if (own_screen) screen.radiance = total;
-  if (!blend && !view.settings.reflects()) return total;
+  const bool occludes = view.settings.occludes() && HasAmbientLight(view.snapshot);
+  if (!blend && !occludes && !view.settings.reflects()) return {total};
 
   // With no lights, so that these programs do not vary with them.
   const std::string surroundings = set_up({}, {}, true).defines;
-  if (own_screen && view.settings.reflects())
-    screen.reflections = FindReflections(workspace, screen, surroundings);
-  if (screen.reflections) total = AddReflections(workspace, screen, gbuffer, surroundings, *total);
+  if (own_screen && (occludes || view.settings.reflects()))
+    screen.gains = FindGains(workspace, screen, surroundings, occludes, view.settings.reflects());
+  screen.Bind(workspace, opaque.frustum);
+  // Once for each pixel costs far less than once for each sample.
+  if (screen.gains && !blend && supersampling > 1) return {total, true};
+  if (screen.gains) ApplyGains(workspace, gbuffer, *total);
   if (opaque.look.shading == Shading::kPbr)
     Refract(workspace, blended, gbuffer, screen, surroundings, *total);
   if (blend) blend->Composite(*total);
-  return total;
+  return {total};
 }
 
 }  // namespace farlight::raster

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/raster/resolve_pass.h"
 #include "renderer/raster/screen.h"
 #include "renderer/raster/shadow_pass.h"
 
@@ -17,8 +18,8 @@ struct ViewLights {
 
 /// Runs the passes from a G-buffer to radiance, and returns that. If the screen has no radiance, it
 /// must be of this G-buffer, and is completed.
-gl::PooledTarget Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLights& view,
-                            const GeometryInputs& opaque, const GeometryInputs& blended,
-                            const GBuffer& gbuffer, Screen& screen);
+Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLights& view,
+                   const GeometryInputs& opaque, const GeometryInputs& blended,
+                   const GBuffer& gbuffer, Screen& screen);
 
 }  // namespace farlight::raster

@@ -205,11 +205,11 @@ Lighting SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   glBindTextureUnit(UNIT_LAMP_TINTS, inputs.shadows.lamps.tints);
   glBindTextureUnit(UNIT_CASCADES, inputs.shadows.cascades.depths);
   glBindTextureUnit(UNIT_CASCADE_TINTS, inputs.shadows.cascades.tints);
-  lighting.defines += "\n" + Define("LISTED", listed) + Define("FIRST_GROUP", inputs.first_group) +
-                      Define("ENVIRONMENT_MAP", map) + Define("SKY_MAP", sky) +
-                      Define("ORTHOGRAPHIC", !frustum.perspective) +
+  lighting.defines += "\n" + Define("LISTED", listed) + Define("LIGHTS", !inputs.lights.empty()) +
+                      Define("FIRST_GROUP", inputs.first_group) + Define("ENVIRONMENT_MAP", map) +
+                      Define("SKY_MAP", sky) + Define("ORTHOGRAPHIC", !frustum.perspective) +
                       Define("CURVED_LENS", frustum.limits.has_value()) +
-                      Define("OCCLUDED", inputs.occluded) +
+
                       Define("SUPERSAMPLING", inputs.supersampling);
   return lighting;
 }

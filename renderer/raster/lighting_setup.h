@@ -17,7 +17,6 @@ struct LightingInputs {
   bool first_group;
   double pixels_per_radian;  ///< Chooses the sky's mip level.
   int supersampling = 1;
-  bool occluded = false;  ///< The screen has ambient occlusion.
 };
 
 struct Lighting {

@@ -50,16 +50,16 @@ Display SetUpDisplay(Workspace& workspace, Extent size, const Settings& settings
 }  // namespace
 
 ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::Target& gbuffer,
-                       const gl::Target& samples, const Settings& settings,
+                       const Samples& samples, const Settings& settings,
                        std::bitset<kLayerCount> layers) {
   const QualityLevel quality = LevelOf(settings.quality);
-  const Extent size{samples.size.width / quality.supersampling,
-                    samples.size.height / quality.supersampling};
+  const Extent size{frustum.size.width / quality.supersampling,
+                    frustum.size.height / quality.supersampling};
   auto [images, state, defines] = SetUpDisplay(workspace, size, settings, layers,
                                                std::max(kCreaseSlope / frustum.Resolution(), 1e-4));
-  glBindTextureUnit(UNIT_RADIANCE, samples.name());
+  glBindTextureUnit(UNIT_RADIANCE, samples.radiance->name());
   glBindTextureUnit(UNIT_GBUFFER, gbuffer.name());
-  defines += Define("SUPERSAMPLING", quality.supersampling) +
+  defines += Define("SUPERSAMPLING", quality.supersampling) + Define("GAINS", samples.lack_gains) +
              Define("FIND_EDGES", quality.smooth_edges) +
              Define("ORTHOGRAPHIC", !frustum.perspective);
 

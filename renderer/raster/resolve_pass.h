@@ -12,10 +12,15 @@ struct ResolvedImages {
   gl::PooledTarget light;
 };
 
+struct Samples {
+  gl::PooledTarget radiance;
+  bool lack_gains = false;  ///< Those of the Screen that is bound have yet to be applied.
+};
+
 /// Anti-aliases radiance, then exposes and tone maps it over the background, so that the two
 /// layers agree in every pixel.
 ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::Target& gbuffer,
-                       const gl::Target& samples, const Settings& settings,
+                       const Samples& samples, const Settings& settings,
                        std::bitset<kLayerCount> layers);
 
 /// Bends the resolved light of a lens's face into a tile of the image. `places` is the face's.

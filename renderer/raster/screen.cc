@@ -6,67 +6,70 @@ namespace {
 // In radians or, with no perspective, of the image's height.
 constexpr double kOcclusionReach = 0.25;
 
-// As screen.glsl has it.
+// As screen_block.glsl has it.
 struct ScreenBlock {
   Eigen::Vector4f ray;
   Eigen::Vector4f size_scale_and_reach;
+  Eigen::Vector4f gain_map;
 };
 
-Extent EffectSize(const Screen& screen, int coarser) {
-  const int step = screen.step * coarser;
-  return {(screen.frustum.size.width + step - 1) / step,
-          (screen.frustum.size.height + step - 1) / step};
-}
-
-gl::PooledTarget Run(Workspace& workspace, Extent size, GLenum format, std::string_view vertex,
-                     std::string_view fragment, const std::string& defines) {
+gl::PooledTarget Run(Workspace& workspace, Extent size, GLenum format, std::string_view fragment,
+                     const std::string& defines) {
   gl::PooledTarget target = workspace.targets.Acquire(size, format);
   const gl::RenderPass pass(
       {.viewport = {0, 0, size.width, size.height}, .colors = {target->name()}});
-  workspace.DrawFullScreen(vertex, fragment, defines);
+  workspace.DrawFullScreen("screen.vert", fragment, defines);
   return target;
 }
 
 }  // namespace
 
-void Screen::Bind(Workspace& workspace) const {
+void Screen::Bind(Workspace& workspace, const Frustum& part) const {
   const double reach =
-      kOcclusionReach * (frustum.perspective ? pixels_per_radian : frustum.size.height);
-  workspace.SetUniforms(
-      BLOCK_SCREEN,
-      ScreenBlock{frustum.PixelRay(),
-                  Eigen::Vector4d(frustum.size.width, frustum.size.height, 1.0 / step, reach)
-                      .cast<float>()});
+      kOcclusionReach * (frustum.perspective ? frustum.Resolution() : frustum.size.height);
+  ScreenBlock block{
+      frustum.PixelRay(),
+      Eigen::Vector4d(frustum.size.width, frustum.size.height, step, reach).cast<float>()};
+  const Eigen::Array2f texel = block.ray.head<2>() * static_cast<float>(step);
+  block.gain_map << part.PixelRay().head<2>().array() / texel,
+      (part.PixelRay() - block.ray).tail<2>().array() / texel;
+  workspace.SetUniforms(BLOCK_SCREEN, block);
   glBindTextureUnit(UNIT_SCREEN, gbuffer->name());
-  if (ambient_share) glBindTextureUnit(UNIT_AMBIENT_SHARE, ambient_share->name());
+  if (gains) glBindTextureUnit(UNIT_GAINS, gains->name());
 }
 
-gl::PooledTarget FindAmbientShare(Workspace& workspace, const Screen& screen) {
-  const std::string defines = Define("ORTHOGRAPHIC", !screen.frustum.perspective);
-  gl::PooledTarget share = Run(workspace, EffectSize(screen, 2), GL_RG32F, "full_screen.vert",
-                               "occlusion.frag", defines);
-  for (const bool upsample : {false, true}) {
-    glBindTextureUnit(UNIT_SCREEN_EFFECT, share->name());
-    share = Run(workspace, EffectSize(screen, upsample ? 1 : 2), GL_RG32F, "full_screen.vert",
-                "occlusion_blur.frag", defines + Define("UPSAMPLE", upsample));
+gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const std::string& lighting,
+                           bool occludes, bool reflects) {
+  // Scattered reads of all the samples would miss the processor's caches.
+  Screen pixels = screen;
+  const Extent size{screen.frustum.size.width / screen.step,
+                    screen.frustum.size.height / screen.step};
+  if (screen.step > 1) {
+    glBindTextureUnit(UNIT_SCREEN, screen.gbuffer->name());
+    pixels.gbuffer = Run(workspace, size, GL_RGBA32UI, "pick.frag", lighting);
+    pixels.frustum.size = size;
   }
-  return share;
-}
-
-gl::PooledTarget FindReflections(Workspace& workspace, const Screen& screen,
-                                 const std::string& lighting) {
+  pixels.Bind(workspace, pixels.frustum);
+  gl::PooledTarget occlusion;
+  for (const char* fragment : {"occlusion.frag", "occlusion_blur.frag"}) {
+    if (!occludes) break;
+    occlusion = Run(workspace, {(size.width + 1) / 2, (size.height + 1) / 2}, GL_RGBA32F, fragment,
+                    lighting);
+    glBindTextureUnit(UNIT_SCREEN_EFFECT, occlusion->name());
+  }
   glBindTextureUnit(UNIT_RADIANCE, screen.radiance->name());
-  return Run(workspace, EffectSize(screen, 1), GL_RGBA32F, "full_screen.vert", "reflection.frag",
-             lighting);
+  return Run(workspace, size, GL_RGBA32F, "effects.frag",
+             lighting + Define("OCCLUDED", occludes) + Define("REFLECTS", reflects));
 }
 
-gl::PooledTarget AddReflections(Workspace& workspace, const Screen& screen, const GBuffer& gbuffer,
-                                const std::string& lighting, const gl::Target& radiance) {
-  glBindTextureUnit(UNIT_GBUFFER, gbuffer.surface->name());
-  glBindTextureUnit(UNIT_SCREEN_EFFECT, screen.reflections->name());
-  glBindTextureUnit(UNIT_RADIANCE, radiance.name());
-  return Run(workspace, radiance.size, GL_RGBA32F, "lighting.vert", "reflection_add.frag",
-             lighting);
+void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& radiance) {
+  const gl::RenderPass pass({.viewport = {0, 0, radiance.size.width, radiance.size.height},
+                             .colors = {radiance.name()},
+                             .blends = {{GL_ONE, GL_SRC_ALPHA, GL_ZERO, GL_ONE}},
+                             .depth = gbuffer.depth->name(),
+                             .depth_test = GL_LESS,
+                             .depth_write = false});
+  workspace.DrawFullScreen("full_screen.vert", "gains.frag", "");
 }
 
 }  // namespace farlight::raster

@@ -10,25 +10,21 @@ namespace farlight::raster {
 /// drawn in tiles first draws a small one, so that no seam shows.
 struct Screen {
   Frustum frustum;
-  int step = 1;  ///< Of its pixels, for each texel of an effect.
-  double pixels_per_radian = 1;
+  int step = 1;  ///< Samples of radiance along each pixel of the image.
   gl::PooledTarget gbuffer;
   gl::PooledTarget radiance;
-  gl::PooledTarget ambient_share;  ///< Each of these two is null if it is off.
-  gl::PooledTarget reflections;
+  gl::PooledTarget gains;  ///< What occlusion and reflections change. Null if both are off.
 
-  /// Binds what screen.glsl reads, and the ambient share.
-  void Bind(Workspace& workspace) const;
+  /// Binds what screen.glsl and gains.glsl read, for drawing a part of the view.
+  void Bind(Workspace& workspace, const Frustum& part) const;
 };
 
-/// The next two need the screen to be bound.
-gl::PooledTarget FindAmbientShare(Workspace& workspace, const Screen& screen);
 /// `lighting` is the defines that SetUpLighting has just returned, for the screen's own frustum.
-gl::PooledTarget FindReflections(Workspace& workspace, const Screen& screen,
-                                 const std::string& lighting);
+/// It leaves another screen bound.
+gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const std::string& lighting,
+                           bool occludes, bool reflects);
 
-/// Returns `radiance` with the screen's reflections.
-gl::PooledTarget AddReflections(Workspace& workspace, const Screen& screen, const GBuffer& gbuffer,
-                                const std::string& lighting, const gl::Target& radiance);
+/// Changes each sample of `radiance` by the gains that are bound.
+void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& radiance);
 
 }  // namespace farlight::raster

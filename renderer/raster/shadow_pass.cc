@@ -36,7 +36,7 @@ Job Plan(const Frustum& frustum, std::span<const Drawable> drawables, uint64_t s
   uint64_t moving_key = 0;
   for (const Drawable* caster : Cull(frustum, drawables)) {
     if (!caster->surface->casts_shadows) continue;
-    if (caster->styles->blended) {
+    if (caster->styles->tints) {
       job.clear.push_back(caster);
       job.tint_key += Hash(caster->shadow_key, caster->styles->tint_key);
     }
@@ -84,7 +84,7 @@ void DrawTint(Workspace& workspace, const Job& job, GLuint depths, GLuint tints)
                              .layer = *job.layer,
                              .depth_write = false,
                              .depth_clamp = frustum.flattens,
-                             .slope_bias = 1.5f * kSlopeBiasTexels});
+                             .slope_bias = kSlopeBiasTexels});
   pass.Clear(0, {1, 1, 1, 1});
   DrawList(frustum, job.clear, Purpose::kTint, kToleranceTexels).Draw(workspace, "tint.frag", "");
 }

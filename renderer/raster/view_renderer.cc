@@ -120,7 +120,7 @@ class ViewRenderer {
     const std::vector<const Drawable*> opaque = Visible(frustum)[0];
     const GeometryInputs inputs = InputsFor(frustum, opaque);
     const GBuffer gbuffer = DrawGeometry(state_.workspace, inputs, {}, {});
-    Screen screen{frustum, 1, frustum.Resolution(), gbuffer.surface};
+    Screen screen{frustum, 1, gbuffer.surface};
     Illuminate(state_.workspace, state_.shadow_maps, lights, inputs, InputsFor(frustum, {}),
                gbuffer, screen);
     return screen;
@@ -161,7 +161,7 @@ class ViewRenderer {
     return {frustum,
             drawables,
             quality_.mesh_tolerance_px,
-            {view_.settings.shading, 0.6f * static_cast<float>(quality_.supersampling)},
+            {view_.settings.shading, 0.5f * static_cast<float>(quality_.supersampling + 1)},
             scene_.glows};
   }
 
@@ -174,12 +174,11 @@ class ViewRenderer {
     const GBuffer gbuffer =
         DrawGeometry(state_.workspace, InputsFor(frustum, opaque), memory_.gbuffer, memory_.moved);
     if (memory_.fixed && whole) memory_.gbuffer = gbuffer;
-    Screen screen = overview.value_or(
-        Screen{frustum, quality_.supersampling, frustum.Resolution(), gbuffer.surface});
-    const gl::PooledTarget radiance =
+    Screen screen = overview.value_or(Screen{frustum, quality_.supersampling, gbuffer.surface});
+    const Samples samples =
         Illuminate(state_.workspace, state_.shadow_maps, lights, InputsFor(frustum, opaque),
                    InputsFor(frustum, blended), gbuffer, screen);
-    return Resolve(state_.workspace, frustum, *gbuffer.surface, *radiance, view_.settings, layers);
+    return Resolve(state_.workspace, frustum, *gbuffer.surface, samples, view_.settings, layers);
   }
 
   void DrawSensed() {

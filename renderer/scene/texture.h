@@ -33,6 +33,7 @@ struct Texture {
   TexelFormat format = TexelFormat::kLinear8;
   std::span<const uint32_t> texels;
   std::shared_ptr<const Storage> storage;
+  bool translucent = false;  ///< Its alpha is partial over some area, and not only along edges.
 };
 
 /// An immutable environment, ready to light with.

@@ -41,10 +41,14 @@ vec3 ClassicLight(Point point, vec3 base_color, float occlusion) {
   vec3 diffuse = phong_diffuse.x < 0 ? base_color : paint * phong_diffuse.rgb;
   PhongColors colors =
       PhongColors(phong_ambient.x < 0 ? diffuse : paint * phong_ambient.rgb, diffuse);
+#if GLASS
+  colors = PhongColors(colors.ambient * (1 - point.finish.transmission),
+                       diffuse * (1 - point.finish.transmission));
+#endif
   Triangle triangle = OwnTriangle();
   vec3 radiance = vec3(0);
 #if FIRST_GROUP
-  radiance = colors.ambient * AmbientShare(point, occlusion) *
+  radiance = colors.ambient * occlusion *
              WideSurroundings(SHADING == SHADING_FLAT ? triangle.face : point.n);
 #endif
 #define ADD_CLASSIC(light, i, kind) \

@@ -2,13 +2,10 @@
 #include "renderer/raster/shaders/area_light.glsl"
 #include "renderer/raster/shaders/arrival.glsl"
 #include "renderer/raster/shaders/environment.glsl"
-#include "renderer/raster/shaders/screen.glsl"
 #include "renderer/raster/shaders/shadows.glsl"
 #include "renderer/shading/layers.h"
 
 layout(binding = UNIT_ALBEDO_TABLE) uniform sampler2DRect albedo_table;
-
-layout(binding = UNIT_AMBIENT_SHARE) uniform sampler2DRect ambient_share;
 
 struct Point {
   vec2 pixel;
@@ -137,18 +134,10 @@ vec3 FromSurroundings(Point point) {
 #endif
 }
 
-// With the occlusion that its material has.
-float AmbientShare(Point point, float occlusion) {
-#if OCCLUDED && !TRANSLUCENT && !GLASS
-  occlusion = min(occlusion, texelFetch(ambient_share, EffectTexel(point.p)).x);
-#endif
-  return occlusion;
-}
-
 vec3 Reflected(Point point, float occlusion) {
   vec3 radiance = vec3(0);
 #if FIRST_GROUP
-  radiance = FromSurroundings(point) * AmbientShare(point, occlusion);
+  radiance = FromSurroundings(point) * occlusion;
 #endif
 #define ADD_LIGHT(light, i, kind) radiance += FromLight(point, light, i, kind);
   ALL_LIGHTS(ADD_LIGHT, point.pixel)

@@ -62,7 +62,9 @@ struct Kind {
 const int kPassedLights = 5;
 noperspective VARYING_BLOCK vec2 v_pixel;
 flat VARYING_BLOCK Surroundings v_surroundings;
+#if !LISTED && LIGHTS
 flat VARYING_BLOCK Light v_lights[kPassedLights];
+#endif
 #define SURROUNDINGS v_surroundings
 #define LIGHT(i) (i < kPassedLights ? v_lights[i % kPassedLights] : block_lights[i])
 #else

@@ -1,10 +1,12 @@
-// How much of the sky a point sees, at half an effect's resolution. Each sample hides a sector of a
-// slice through the hemisphere, as thick as it is far aside (Therrien et al. 2023). Samples spread
-// out by a ratio, so no radius need be set. Pixels of each 4 by 4 block take different ones.
+// How much of the sky a point sees, at half the screen's resolution. Each sample hides a sector of
+// a slice through the hemisphere, as thick as it is far aside (Therrien et al. 2023). Samples lie
+// ever twice as far out, so no radius need be set. Pixels of each 4 by 4 block take different
+// slices.
+#define VARYING_BLOCK in
 #include "renderer/raster/shaders/screen.glsl"
 #include "renderer/shading/color.h"
 
-layout(location = 0) out vec2 open_and_depth;
+layout(location = 0) out vec4 point_and_share;
 
 const int kSteps = 6;
 
@@ -18,39 +20,29 @@ uint SectorsTo(vec2 direction, vec2 normal) {
 }
 
 void main() {
-  ivec2 pixel = OnScreen((floor(gl_FragCoord.xy) * 2 + 0.5) / effect_scale);
+  ivec2 pixel = OnScreen((floor(gl_FragCoord.xy) * 2 + 0.5));
   uvec4 own = texelFetch(screen, pixel);
   vec3 p = ScreenPoint(pixel, DepthOf(own));
   vec3 n = UnpackNormal(own);
   vec3 v = ToViewer(p);
   ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
   float turn = (cell.x + 4 * cell.y + 0.5) / 16;
-  float nearest = 2 / effect_scale;
-  float ratio = pow(max(screen_reach / nearest, 2), 1.0 / kSteps);
-  vec2 open = vec2(0, 1e-9);
-  for (int slice = 0; slice < 2; ++slice) {
-    float angle = (slice + turn) * kPi / 2;
-    vec2 way = vec2(cos(angle), sin(angle));
-    vec3 aside = normalize(vec3(way, 0) - v * dot(vec3(way, 0), v));
-    vec2 normal = vec2(dot(n, aside), max(dot(n, v), 1e-3));
-    float weight = length(normal);
-    normal /= weight;
-    uint hidden = 0u;
-    float reach = nearest * pow(ratio, fract(5 * turn + 0.5 * slice + 0.13 * cell.y));
-    for (int i = 0; i < 2 * kSteps; ++i) {
-      float side = i % 2 == 0 ? 1 : -1;
-      ivec2 other = OnScreen(pixel + 0.5 + way * (reach * side));
-      vec3 offset = ScreenPoint(other, DepthOf(texelFetch(screen, other))) - p;
-      vec2 front = vec2(side * max(side * dot(offset, aside), 1e-9), dot(offset, v));
-      uint sectors =
-          SectorsTo(front, normal) ^ SectorsTo(front - vec2(0, 2 * abs(front.x)), normal);
-      if (dot(offset, n) > 0.1 * length(offset)) hidden |= sectors;
-      reach *= i % 2 == 0 ? 1 : ratio;
-    }
-    open += vec2(1 - bitCount(hidden) / 30.0, 1) * weight;
+  vec2 way = vec2(cos(turn * kPi), sin(turn * kPi));
+  vec3 aside = normalize(vec3(way, 0) - v * dot(vec3(way, 0), v));
+  vec2 normal = normalize(vec2(dot(n, aside), max(dot(n, v), 1e-3)));
+  uint hidden = 0u;
+  float reach = screen_reach / (1 << kSteps) * exp2(fract(7 * turn + 0.25 * cell.y));
+  for (int i = 0; i < 2 * kSteps && HasSurface(own); ++i) {
+    float side = i % 2 == 0 ? 1 : -1;
+    ivec2 other = OnScreen(pixel + 0.5 + way * (reach * side));
+    vec3 offset = ScreenPoint(other, DepthOf(texelFetch(screen, other))) - p;
+    vec2 front = vec2(side * max(side * dot(offset, aside), 1e-9), dot(offset, v));
+    uint sectors = SectorsTo(front, normal) ^ SectorsTo(front - vec2(0, 2 * abs(front.x)), normal);
+    if (dot(offset, n) > 0.1 * length(offset)) hidden |= sectors;
+    reach *= i % 2 == 0 ? 1 : 2;
   }
   // What hides the sky is lit too, and is taken to be as pale as the point.
-  float share = open.x / open.y;
+  float share = 1 - bitCount(hidden) / 30.0;
   share /= 1 - 0.8 * Luminance(UnpackMaterial(own).base_color) * (1 - share);
-  open_and_depth = vec2(HasSurface(own) ? share : 1, p.z);
+  point_and_share = vec4(p, HasSurface(own) ? share : 1);
 }

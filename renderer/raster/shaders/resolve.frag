@@ -1,4 +1,5 @@
 #include "renderer/raster/shaders/display.glsl"
+#include "renderer/raster/shaders/gains.glsl"
 #include "renderer/raster/shaders/gbuffer.glsl"
 
 layout(binding = UNIT_GBUFFER) uniform usampler2DRect gbuffer;
@@ -51,7 +52,12 @@ vec4 Filtered(ivec2 pixel) {
 
 void main() {
   ivec2 pixel = ivec2(v_pixel);
-  Display(Filtered(pixel));
+  vec4 light = Filtered(pixel);
+#if GAINS
+  vec4 gain = GainAt(v_pixel * SUPERSAMPLING);
+  light.rgb = light.rgb * gain.a + gain.rgb * light.a;
+#endif
+  Display(light);
 #if FIND_EDGES
   gl_FragDepth = NearEdge(pixel) ? 1 : 0;
 #endif

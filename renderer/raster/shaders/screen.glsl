@@ -1,14 +1,8 @@
 // The G-buffer of the whole view, for effects that look beyond their own pixel. See Screen, in
 // screen.h.
-#include "renderer/raster/shaders/bindings.h"
 #include "renderer/raster/shaders/gbuffer.glsl"
+#include "renderer/raster/shaders/screen_block.glsl"
 
-layout(std140, binding = BLOCK_SCREEN) uniform Screen {
-  vec4 screen_ray;  // As Surroundings.ray.
-  vec2 screen_size;
-  float effect_scale;  // Texels of an effect, for each of the screen's.
-  float screen_reach;  // In the screen's pixels: how far occlusion is looked for.
-};
 layout(binding = UNIT_SCREEN) uniform usampler2DRect screen;
 
 const float kFar = 1e9;
@@ -19,10 +13,6 @@ vec2 ScreenPixelOf(vec3 p) {
 }
 
 ivec2 OnScreen(vec2 pixel) { return ivec2(clamp(pixel, vec2(0), screen_size - 1)); }
-
-ivec2 EffectTexel(vec3 p) {
-  return ivec2(clamp(ScreenPixelOf(p), vec2(0), screen_size - 1) * effect_scale);
-}
 
 float DepthOf(uvec4 texel) { return HasSurface(texel) ? 1 / UnpackInverseDepth(texel) : kFar; }
 

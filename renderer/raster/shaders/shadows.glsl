@@ -39,11 +39,11 @@ float Penumbra(Light light, int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sampl
   float span =
       HAS(kind, LIGHT_DIRECTIONAL) ? 8 * own.side * own.texel : distance(light.position.xyz, p);
   vec2 pixel = floor(sample_at / SUPERSAMPLING);
-  int first = kRays * int(dot(floor(sample_at - pixel * SUPERSAMPLING), vec2(1, SUPERSAMPLING)));
+  int first = int(dot(floor(sample_at - pixel * SUPERSAMPLING), vec2(1, SUPERSAMPLING)));
   vec2 turn = fract(mat2(0.7549, 0.5698, 0.5698, -0.2451) * pixel);
   float under = BlockerOver(light, i, kind, p, p, n, l, span);
   vec2 lit = vec2(0, 1e-30);
-  for (int ray = first; ray < first + kRays; ++ray) {
+  for (int ray = first; ray < kCount; ray += kCount / kRays) {
     vec3 way =
         TowardLight(light, i, kind, p, l, span, fract(turn + ray * vec2(1.0 / kCount, 0.618034)));
     float rise = dot(way, l) / span;
@@ -53,6 +53,10 @@ float Penumbra(Light light, int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sampl
       if (found > 0.2 * along) height = found;
     }
     if (under > 0) height = under / rise;
+    // A round blocker's outline lies lower than its top.
+    float rim =
+        BlockerOver(light, i, kind, p, p + way * min(0.7 * height, 0.95), n, l, span) / rise;
+    if (rim > 0 && rim < height) height = max(2 * rim - height, 0.7 * height);
     float found = BlockerOver(light, i, kind, p, p + way * min(height, 0.95), n, l, span) / rise;
     float weight = (max(dot(n, way), 0) + 1e-6 * span) / Square(dot(way, way) / Square(span));
     lit += vec2(height > 0 && found > 0.5 * height ? 0 : 1, 1) * weight;

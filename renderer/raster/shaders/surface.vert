@@ -34,7 +34,7 @@ void main() {
   v_base_color = base_color;
   v_finish = finish;
   v_emissive = emissive.rgb;
-  v_cutoff = TRANSLUCENT != 0 ? max(blend_cutoff, emissive.a) : emissive.a;
+  v_cutoff = emissive.a;
   v_strengths = mapping.zw;
   v_rows = rows;
   v_surface = surface;

@@ -32,10 +32,10 @@ Triangle OwnTriangle() {
   return t;
 }
 
-// How many samples the fragment is from the nearest edge.
+// How many samples the fragment is from the nearest edge, along a row or a column.
 float EdgeDistance() {
   vec3 weights = OwnTriangle().weights;
-  vec3 away = weights * inversesqrt(dFdx(weights) * dFdx(weights) + dFdy(weights) * dFdy(weights));
+  vec3 away = weights / max(abs(dFdx(weights)), abs(dFdy(weights)));
   return min(min(away.x, away.y), away.z);
 }
 #endif

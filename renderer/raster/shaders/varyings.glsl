@@ -4,10 +4,9 @@
 
 layout(std140, binding = BLOCK_GEOMETRY) uniform Geometry {
   mat4 clip_from_view;
-  vec3 depth_axis;     // With depth_limits, a DepthLimits.
-  float blend_cutoff;  // The least cutoff of a translucent surface.
-  vec2 depth_limits;
+  vec3 depth_axis;   // With depth_limits, a DepthLimits.
   float wire_width;  // In samples, on each side of an edge.
+  vec2 depth_limits;
 };
 
 // In the view's frame.

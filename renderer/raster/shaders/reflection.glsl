@@ -1,15 +1,19 @@
-// What a smooth surface gains by mirroring the image in place of the environment, and its depth.
-#define LAYERED 0
-#define GLASS 0
-#define TRANSLUCENT 0
-#define SHADOWED 0
+// Follows the mirror ray of a point across the screen.
 #include "renderer/raster/shaders/lighting.glsl"
+#include "renderer/raster/shaders/screen.glsl"
+#include "renderer/shading/color.h"
 
 layout(binding = UNIT_RADIANCE) uniform sampler2DRect radiance;
-layout(location = 0) out vec4 gain_and_depth;
 
-const int kSteps = 24;
+// Of a point's depth: how far behind it a ray may pass and still meet it.
+const float kThickness = 0.006;
+const int kSteps = 20;
 const float kRoughest = 0.45;
+
+vec3 RadianceAt(vec2 pixel) {
+  return texelFetch(radiance, ivec2(clamp(pixel, vec2(0), screen_size - 0.01) * radiance_scale))
+      .rgb;
+}
 
 // A ray as it crosses the screen: the pixel, and a measure of depth that is linear there.
 vec3 Projected(vec3 p) { return vec3(ScreenPixelOf(p), ORTHOGRAPHIC != 0 ? -p.z : 1 / p.z); }
@@ -19,15 +23,12 @@ float Behind(vec3 at) {
   return (ORTHOGRAPHIC != 0 ? -at.z : 1 / at.z) - z;
 }
 
-void main() {
-  ivec2 pixel = OnScreen(gl_FragCoord.xy / effect_scale);
-  uvec4 own = texelFetch(screen, pixel);
-  Point point = PointAt(pixel + 0.5, DepthOf(own), UnpackNormal(own), UnpackMaterial(own));
-  float trust =
-      HasSurface(own) && point.brdf.f90 > 0 ? Saturate((kRoughest - point.roughness) / 0.2) : 0;
+// Returns the radiance that it meets, and how far to trust that.
+vec4 Mirrored(Point point, float trust) {
+  trust *= Saturate((kRoughest - point.roughness) / 0.2);
   vec3 mirror = reflect(-point.v, point.n);
-  float pixel_width = screen_ray.x / effect_scale * (ORTHOGRAPHIC != 0 ? 1 : point.p.z);
-  vec3 origin = point.p + point.n * pixel_width;
+  float scale = ORTHOGRAPHIC != 0 ? screen_ray.x * screen_size.y : point.p.z;
+  vec3 origin = point.p + point.n * (1e-3 * scale);
   float longest = ORTHOGRAPHIC != 0 ? 4 * screen_ray.x * screen_size.x : 100 * origin.z;
   vec3 start = Projected(origin);
   vec3 way =
@@ -45,35 +46,34 @@ void main() {
     // It may pass far behind what stands in front.
     float stride = abs(ORTHOGRAPHIC != 0 ? way.z * (span.y - span.x)
                                          : 1 / at.z - 1 / (start.z + way.z * span.x));
-    crossed = behind > 0 && behind < 2 * stride + pixel_width * length(way.xy) * effect_scale *
-                                                      (span.y - span.x) * 4;
+    crossed = behind > 0 &&
+              behind < 2 * stride + 4 * scale * length(way.xy) / screen_size.y * (span.y - span.x);
   }
-  float behind = 0;
   for (int i = 0; i < 6 && crossed; ++i) {
     float middle = (span.x + span.y) / 2;
-    behind = Behind(start + way * middle);
-    span = behind > 0 ? vec2(span.x, middle) : vec2(middle, span.y);
+    span = Behind(start + way * middle) > 0 ? vec2(span.x, middle) : vec2(middle, span.y);
   }
   vec3 hit = start + way * span.y;
   uvec4 met = texelFetch(screen, OnScreen(hit.xy));
   bool lamp = UnpackOcclusion(met) == 0;
-  float hit_width = screen_ray.x / effect_scale * (ORTHOGRAPHIC != 0 ? 1 : DepthOf(met));
-  if (!crossed || lamp || Behind(hit) > 12 * hit_width ||
-      (UnpackMaterial(met).specular > 0 && dot(UnpackNormal(met), mirror) > 0.1))
-    trust = 0;
+  bool from_behind = UnpackMaterial(met).specular > 0 && dot(UnpackNormal(met), mirror) > 0;
+  if (!crossed || lamp || from_behind) trust = 0;
+  trust *= Saturate(2 - Behind(hit) / (kThickness * (ORTHOGRAPHIC != 0 ? scale : DepthOf(met))));
   vec2 margin = min(hit.xy, screen_size - hit.xy) / screen_size;
   trust *= Saturate(30 * min(margin.x, margin.y));
 
-  // A rough lobe sees a patch.
-  float blur = max(0.7 * Square(point.roughness) * distance(hit.xy, start.xy), 0.25 / effect_scale);
-  vec3 seen = vec3(0);
+  // A rough lobe sees a patch. Four taps cannot average a highlight or a lamp, so they leave it
+  // out.
+  float blur = max(0.7 * Square(point.roughness) * distance(hit.xy, start.xy), 0.25);
+  // Nor can one ray blur an outline, so it counts for less as the patch grows.
+  trust /= 1 + Square(blur / (0.01 * screen_size.y));
+  mat4x3 taps;
   for (int i = 0; i < 4; ++i) {
     vec2 corner = vec2(i % 2 * 2 - 1, i / 2 * 2 - 1);
-    seen +=
-        texelFetch(radiance, OnScreen(hit.xy + mat2(0.9, 0.4, -0.4, 0.9) * corner * blur)).rgb / 4;
+    taps[i] = RadianceAt(hit.xy + mat2(0.9, 0.4, -0.4, 0.9) * corner * blur);
   }
-  vec3 replaced = GlossySurroundings(point.n, point.v, point.brdf.nv, point.roughness) *
-                  AmbientShare(point, UnpackOcclusion(own));
-  gain_and_depth =
-      vec4(trust > 0 ? (seen - replaced) * point.brdf.single * trust : vec3(0), point.p.z);
+  vec4 levels = kLuminance * taps;
+  vec2 least = min(levels.xy, levels.zw);
+  vec4 weights = 1 / (1 + levels / (4 * min(least.x, least.y) + 1e-20));
+  return vec4(taps * weights / max(dot(weights, vec4(1)), 1e-30), trust);
 }
