@@ -67,19 +67,18 @@ def run_peer(name: str, workload: Workload, pictures: Path) -> Figures | None:
 
 
 def psnr_db(session: farlight.Session, steps: list[Json], camera: str) -> dict[str, float]:
-    """Against the standard frame at three times the size, averaged down; the mean of six steps."""
+    """Against the same frame at three times the size, averaged down; the mean of six steps."""
     scores: dict[str, list[float]] = {"standard": [], "high": []}
     for step in steps[:: max(len(steps) // 6, 1)]:
         session.update(step.get("poses"))
-        frames = {
-            quality: session.render(cameras=[camera], settings={"quality": quality})[camera]
-            for quality in scores
-        }
-        width, height = frames["high"].width, frames["high"].height
-        large = session.render(cameras=[camera], size=(3 * width, 3 * height))[camera].color
-        reference = large.reshape(height, 3, width, 3, 3).mean(axis=(1, 3))
-        for quality, frame in frames.items():
-            scores[quality].append(10 * np.log10(255**2 / np.mean((frame.color - reference) ** 2)))
+        for quality, values in scores.items():
+            view: farlight.ViewOptions = {"cameras": [camera], "settings": {"quality": quality}}
+            small = session.render(**view)[camera].color
+            height, width, _ = small.shape
+            view["size"] = (3 * width, 3 * height)
+            large = session.render(**view)[camera].color
+            reference = large.reshape(height, 3, width, 3, 3).mean(axis=(1, 3))
+            values.append(10 * np.log10(255**2 / np.mean((small - reference) ** 2)))
     return {quality: statistics.mean(values) for quality, values in scores.items()}
 
 

@@ -1,4 +1,4 @@
-"""How far each raster quality, and VTK, lie from a path-traced frame, by FLIP (Andersson et al. 2020).
+"""How far the raster engine and VTK lie from a path-traced frame, by FLIP (Andersson et al. 2020).
 
 Usage: fidelity.py [SCENE.json]
 """

@@ -51,11 +51,15 @@ gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const std
   }
   pixels.Bind(workspace, pixels.frustum);
   gl::PooledTarget occlusion;
-  for (const char* fragment : {"occlusion.frag", "occlusion_blur.frag"}) {
-    if (!occludes) break;
+  const auto coarse = [&](std::string_view fragment, const std::string& defines) {
     occlusion = Run(workspace, {(size.width + 1) / 2, (size.height + 1) / 2}, GL_RGBA32F, fragment,
-                    lighting);
+                    lighting + defines);
     glBindTextureUnit(UNIT_SCREEN_EFFECT, occlusion->name());
+  };
+  if (occludes) {
+    coarse("occlusion.frag", "");
+    // The first joins the slices of a block, and the second hides the blocks.
+    for (const int side : {4, 3}) coarse("occlusion_blur.frag", Define("SIDE", side));
   }
   glBindTextureUnit(UNIT_RADIANCE, screen.radiance->name());
   return Run(workspace, size, GL_RGBA32F, "effects.frag",

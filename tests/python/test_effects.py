@@ -104,7 +104,7 @@ def test_classic_shading_follows_its_formula(client, shading):
     scene = floor_scene(lamp, {"ambient": {}, "intensity": 0.5}, shading=shading, quality="fast")
     scene["objects"] = [{"name": "face", "mesh": {"positions": CORNERS}, "material": material}]
     frame = client.render(scene, outputs=["radiance", "depth"])["main"]
-    weights = (floor_points() + [0, 0, 1]) @ np.linalg.inv(CORNERS + [0, 0, 1])
+    weights = np.add(floor_points(), [0, 0, 1]) @ np.linalg.inv(np.add(CORNERS, [0, 0, 1]))
     expected = {
         "gouraud": weights @ phong(CORNERS),
         "flat": phong(CORNERS.mean(0)) + 0 * weights,

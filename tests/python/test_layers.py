@@ -11,7 +11,7 @@ V = np.array([0, 0, 1.0])
 
 @pytest.fixture
 def radiance(client, tmp_path, engine):
-    """Of a card, head on, under one lux from `light` in its own frame, or else in a white furnace."""
+    """Of a card under one lux from `light` in its own frame, or else in a white furnace."""
 
     def measure(gltf, light=None, view=V, pixel=(8, 8), samples=1024):
         def world(v):

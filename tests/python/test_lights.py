@@ -1,9 +1,14 @@
 """The raster engine's lights, with the path tracer or a formula as the judge."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
+from PIL import Image
 
 import farlight
+from conftest import ROOT
 from floor import MATTE, floor_points, floor_scene, lux, over, radiance
 
 AIMED = {"pose": {"position": [0.3, 1.2, 0.9], "look_at": [0, 0, 0]}}
@@ -92,7 +97,8 @@ def test_a_lamp_shows_on_request_and_changes_nothing_else(client, engine, kind):
     frame = client.render(scene, size=(256, 256), outputs=["radiance", "depth", "objects"])["main"]
     area = {"rect": 1.2, "disk": 0.36 * np.pi, "sphere": 0.25 * np.pi, "triangle": 0.92}[kind]
     assert frame.radiance[..., 0].mean() * 16 == pytest.approx(7 * area, rel=0.05)
-    assert np.isinf(frame.depth).all() and not frame.objects
+    assert np.isinf(frame.depth).all()
+    assert not frame.objects
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -130,9 +136,8 @@ def test_a_temperature_lies_on_the_planckian_locus(client, engine, kelvin, x, y)
     xyz = [[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]] @ lux(
         client, scene
     )[9, 9]
-    assert xyz[:2] / xyz.sum() == pytest.approx([x, y], abs=0.001) and xyz[1] == pytest.approx(
-        1, abs=0.005
-    )
+    assert xyz[:2] / xyz.sum() == pytest.approx([x, y], abs=0.001)
+    assert xyz[1] == pytest.approx(1, abs=0.005)
     balanced = client.render(
         scene, settings={"white_balance_k": kelvin, "tone_map": "none", "exposure": np.pi / 4}
     )
@@ -204,3 +209,12 @@ def test_false_colour_has_a_hue_for_each_power_of_ten(client, engine, luminance,
 def test_a_light_that_makes_no_sense_is_refused(client, light, message):
     with pytest.raises(farlight.InvalidInputError, match=message):
         client.open(floor_scene(light))
+
+
+def test_the_tour_draws_the_sheets_that_the_docs_show(tmp_path):
+    subprocess.run([sys.executable, ROOT / "examples" / "lighting.py", tmp_path], check=True)
+    shown = sorted((ROOT / "docs" / "lighting").iterdir())
+    assert [path.name for path in shown] == sorted(path.name for path in tmp_path.iterdir())
+    for path in shown:
+        drawn, kept = (np.array(Image.open(each), int) for each in (tmp_path / path.name, path))
+        assert np.abs(drawn - kept).mean() < 3, path.name

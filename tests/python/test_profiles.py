@@ -75,7 +75,8 @@ def test_a_profile_gives_its_own_candelas(client, tmp_path, engine, name):
 def test_a_floodlight_s_angles_are_about_its_beam(client, tmp_path, kind):
     angles = np.arange(-90, 91, 10)
     table = [(100 - h) * (100 + angles) / 100 for h in angles[9:]]
-    text = f"IESNA91\nTILT=NONE\n1 1 1 19 10 {kind} 2 0 0 0 1 1 0\n{rows([angles, angles[9:], *table])}"
+    text = f"IESNA91\nTILT=NONE\n1 1 1 19 10 {kind} 2 0 0 0 1 1 0\n"
+    text += rows([angles, angles[9:], *table])
     (tmp_path / "flood.ies").write_text(text)
     x, y, _ = floor_points().transpose(2, 0, 1)
     d = np.sqrt(x**2 + y**2 + 4)

@@ -193,7 +193,8 @@ def test_points_and_lines_are_drawn(client, tmp_path, engine, mode, sides):
     scene["cameras"][0] |= {"width": 601, "height": 601, "orthographic": {"height": 601 / 500}}
     green = client.render(scene, outputs=["radiance"])["main"].radiance[..., 1]
     np.testing.assert_allclose(green[[550, 300, 50, 300], [300, 550, 300, 50]], sides, atol=0.01)
-    assert green[300, 300] == 0 and green[549:552, 49:52].max() > 0.99
+    assert green[300, 300] == 0
+    assert green[549:552, 49:52].max() > 0.99
 
 
 @pytest.mark.parametrize(
@@ -220,13 +221,14 @@ def test_a_model_alone_is_framed_lit_and_reported(tmp_path):
     report = json.loads(run("inspect", path, "--json").stdout)
     np.testing.assert_allclose(report["size"], [300, 0, 200], atol=1e-4)
     assert (report["triangles"], report["up_axis"]) == (2, "y")
-    assert report["nodes"] == ["card", "root", "tip"] and "millimetres" in report["hint"]
+    assert report["nodes"] == ["card", "root", "tip"]
+    assert "millimetres" in report["hint"]
     assert "'KHR_materials_dispersion' is ignored" in run("inspect", path).stdout
 
     run("render", path, "--out", tmp_path, "--outputs=color,depth", check=True)
     rows, columns = np.nonzero(np.isfinite(np.load(tmp_path / "main/000000.depth.npy")))
-    assert (
-        0 < columns.min() < 80 and 560 < columns.max() < 639 and 0 < rows.min() < rows.max() < 479
-    )
+    assert 0 < columns.min() < 80
+    assert 560 < columns.max() < 639
+    assert 0 < rows.min() < rows.max() < 479
     color = np.array(Image.open(tmp_path / "main/000000.color.png"))
     assert 60 < color[5, 5, 0] < color[240, 320, 0] - 30 < 220

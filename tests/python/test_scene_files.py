@@ -45,7 +45,8 @@ def test_the_schema_and_the_server_agree(client, scene, valid):
     if valid:
         client.open(scene)
     else:
-        pytest.raises(farlight.InvalidInputError, client.open, scene)
+        with pytest.raises(farlight.InvalidInputError):
+            client.open(scene)
 
 
 TYPED = """// A scene.
@@ -100,7 +101,7 @@ def test_an_exr_keeps_its_range_as_a_sky_and_as_a_texture(
         frame = client.render(scene, outputs=["radiance"], settings={"engine": engine})["main"]
         np.testing.assert_allclose(frame.radiance[4, 4], color, rtol=0.005)
     path.write_bytes(path.read_bytes()[:-20])
-    with pytest.raises(farlight.InvalidInputError, match="bright.EXR': the EXR is damaged"):
+    with pytest.raises(farlight.InvalidInputError, match=r"bright.EXR': the EXR is damaged"):
         client.open(sky)
 
 
@@ -117,7 +118,6 @@ def test_a_point_cloud_shows_its_colours_with_no_gaps(client, tmp_path, engine):
     ]
     session = client.open(scene)
     color = session.render(settings={"engine": engine})["main"].color.astype(int)
-    assert (
-        abs(color[:, :15] - [40, 90, 0]).max() <= 1 and abs(color[:, 17:] - [200, 90, 0]).max() <= 1
-    )
+    assert abs(color[:, :15] - [40, 90, 0]).max() <= 1
+    assert abs(color[:, 17:] - [200, 90, 0]).max() <= 1
     assert [report.triangles for report in session.models.values()] == [4 * len(grid)]

@@ -36,7 +36,9 @@ def test_a_penumbra_is_as_wide_as_the_tracer_s(client, kind, height):
         shaded = lux(client, floor_scene(kind | over(3), objects=[roof(height)], **view))
         open_floor = lux(client, floor_scene(kind | over(3), **view))
         lit = shaded[40:56, :, 0].sum(0) / open_floor[40:56, :, 0].sum(0)
-        assert lit[0] < 0.01 and lit[-1] > 0.99 and lit.sum() == pytest.approx(48, abs=2)
+        assert lit[0] < 0.01
+        assert lit[-1] > 0.99
+        assert lit.sum() == pytest.approx(48, abs=2)
         return np.sum(lit * (1 - lit))
 
     assert width(quality="high") == pytest.approx(width(engine="path"), rel=0.25)
@@ -124,7 +126,8 @@ def test_a_small_cube_on_a_vast_floor_has_a_sharp_shadow(client, light, distance
     slope = 0.75 if "directional" in light else (0.025 - place[0]) / (place[2] - 0.05)
     edge = 0.025 + 0.05 * slope
     assert lit[240, (x > 0.03) & (x < edge - 0.002)].max() < 0.05
-    assert lit[240, x > edge + 0.002].min() > 0.95 and lit[:100].min() > 0.99
+    assert lit[240, x > edge + 0.002].min() > 0.95
+    assert lit[:100].min() > 0.99
 
 
 def test_every_one_of_many_lights_casts_its_shadow(client):

@@ -8,7 +8,7 @@ from test_mesh_files import binary_stl
 ARM = """<?xml version="1.0"?>
 <robot name="arm">
   <material name="red"><color rgba="1 0 0 1"/></material>
-  <link name="base"><visual><geometry><cylinder radius="0.2" length="0.1"/></geometry></visual></link>
+  <link name="base"><visual><geometry><cylinder radius=".2" length=".1"/></geometry></visual></link>
   <link name="upper">
     <visual><origin xyz="0.1 0 0"/><material name="red"/>
       <geometry><mesh filename="package://my_arm/meshes/part.STL" scale="0.5 0.5 0.5"/></geometry>
@@ -45,7 +45,9 @@ def test_joints_move_links_as_forward_kinematics_says(client, urdf):
         frame = session.render(poses, outputs=["objects", "albedo", "label"])["main"]
         turn = Rotation.from_euler("xyz", [0.1, 0.2, 0.3]) * Rotation.from_rotvec([0, angle, 0])
         finger = frame.objects["arm/finger/0"].world_from_object[:3, 3]
-        np.testing.assert_allclose(finger, turn.apply([reach, 0, 0.1 - reach / 2]) + [0, 0, 0.5])
+        np.testing.assert_allclose(
+            finger, np.add(turn.apply([reach, 0, 0.1 - reach / 2]), [0, 0, 0.5])
+        )
     np.testing.assert_allclose(frame.objects["arm/upper/0"].box_3d_size, [0.1, 0.2, 0.3], rtol=1e-6)
     assert np.unique(frame.albedo[frame.label == robot.labels["upper"]], axis=0).tolist() == [
         [1, 0, 0]
@@ -58,7 +60,7 @@ def test_a_package_elsewhere_is_found_by_name_or_by_the_ros_path(
     moved = tmp_path_factory.mktemp("away") / "arm.urdf"
     moved.write_text(ARM.replace("my_arm", urdf.parents[1].name + "_"))
     with pytest.raises(
-        farlight.NotFoundError, match="arm.urdf: link 'upper': cannot find the package"
+        farlight.NotFoundError, match=r"arm.urdf: link 'upper': cannot find the package"
     ):
         farlight.Robot(moved)
     given = farlight.Robot(moved, packages={urdf.parents[1].name + "_": urdf.parents[1]})

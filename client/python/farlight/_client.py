@@ -145,7 +145,7 @@ class Client:
         pictures = {}
         for caption, changes in variants.items():
             frame = next(iter(self.render(_compare.changed(scene, changes), **view).values()))
-            pictures[caption] = frame.false_color if output == "false_color" else frame.color
+            pictures[caption] = frame.preview(output)
         return _compare.sheet(pictures, columns)
 
 

@@ -54,6 +54,7 @@ def _flow(flow: Values) -> Picture:
 
 PREVIEWS: dict[str, Callable[[Values], Picture]] = {
     "color": np.asarray,
+    "false_color": np.asarray,
     "radiance": _light,
     "irradiance": _light,
     "depth": _depth,

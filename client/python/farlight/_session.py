@@ -188,7 +188,7 @@ class Session:
     def light_report(
         self, camera: str = "", *, settings: Mapping[str, Any] | None = None
     ) -> LightReport:
-        """What each light and the environment give to a view. Name the camera if there are several."""
+        """What each light and the environment give to a camera's view."""
         report = self._measure_lights(camera, settings)
         lights = {light.name: light.luminance for light in report.lights}
         return LightReport(lights, report.environment, report.emission)

@@ -33,7 +33,7 @@ def _numbers(element: Element | None, key: str, count: int, default: str = "") -
 
 
 def _turn(axis: npt.ArrayLike, angle: float) -> Matrix:
-    cross = np.cross(np.eye(3), axis)
+    cross = np.cross(np.eye(3), np.asarray(axis, np.float64))
     matrix = np.eye(4)
     matrix[:3, :3] += np.sin(angle) * cross + (1 - np.cos(angle)) * cross @ cross
     return matrix

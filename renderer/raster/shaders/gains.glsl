@@ -5,6 +5,7 @@ layout(binding = UNIT_GAINS) uniform sampler2DRect gains;
 // What effects.frag found for a point of the part that is being drawn: radiance to add, and before
 // that a factor.
 vec4 GainAt(vec2 pixel) {
-  return texelFetch(
-      gains, clamp(ivec2(pixel * gain_map.xy + gain_map.zw), ivec2(0), textureSize(gains) - 1));
+  vec2 at = pixel * gain_map.xy + gain_map.zw;
+  // A little of the neighbours stands in for the samples that were not looked at.
+  return (texture(gains, at + 0.3) + texture(gains, at - 0.3)) / 2;
 }

@@ -8,7 +8,7 @@ float MeanOcclusion(vec2 at, int side, vec3 p, vec3 n) {
   vec3 across = n / (4 * screen_ray.x * (ORTHOGRAPHIC != 0 ? 1 : p.z));
   vec2 sum = vec2(0);
   for (int i = 0; i < side * side && p.z < kFar; ++i) {
-    ivec2 texel = clamp(ivec2(at / 2) + ivec2(i % side, i / side) - (side / 2 - 1), ivec2(0),
+    ivec2 texel = clamp(ivec2(at / 2) + ivec2(i % side, i / side) - (side - 1) / 2, ivec2(0),
                         textureSize(coarse) - 1);
     vec4 other = texelFetch(coarse, texel);
     float off = dot(other.xyz - p, across);

@@ -6,7 +6,8 @@ struct Triangle {
   mat3 corners;
   mat3 normals;
   vec3 face;
-  vec3 weights;  // Of the fragment.
+  vec3 weights;    // Of the fragment.
+  mat3 gradients;  // Of those.
 };
 
 #if SHADING
@@ -23,10 +24,9 @@ Triangle OwnTriangle() {
   }
   vec3 normal = cross(t.corners[1] - t.corners[0], t.corners[2] - t.corners[0]);
   for (int k = 0; k < 3; ++k) {
-    t.weights[k] =
-        dot(cross(t.corners[(k + 1) % 3] - v_position, t.corners[(k + 2) % 3] - v_position),
-            normal) /
-        dot(normal, normal);
+    t.gradients[k] =
+        cross(normal, t.corners[(k + 2) % 3] - t.corners[(k + 1) % 3]) / dot(normal, normal);
+    t.weights[k] = dot(t.gradients[k], v_position - t.corners[(k + 1) % 3]);
   }
   t.face = normalize(faceforward(normal, PARALLEL_RAYS != 0 ? vec3(0, 0, 1) : v_position, normal));
   return t;
@@ -34,8 +34,10 @@ Triangle OwnTriangle() {
 
 // How many samples the fragment is from the nearest edge, along a row or a column.
 float EdgeDistance() {
-  vec3 weights = OwnTriangle().weights;
-  vec3 away = weights / max(abs(dFdx(weights)), abs(dFdy(weights)));
+  Triangle t = OwnTriangle();
+  // Neighbours outside the triangle read no buffers, so the weights have no derivatives.
+  vec3 across = abs(dFdx(v_position) * t.gradients);
+  vec3 away = t.weights / max(across, abs(dFdy(v_position) * t.gradients));
   return min(min(away.x, away.y), away.z);
 }
 #endif
