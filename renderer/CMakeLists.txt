@@ -24,7 +24,8 @@ farlight_library(import import
 farlight_library(gl gl PUBLIC farlight_core farlight_glad PRIVATE spdlog::spdlog ${CMAKE_DL_LIBS})
 farlight_library(raster raster PUBLIC farlight_scene farlight_gl)
 farlight_library(rays rays PUBLIC farlight_scene PRIVATE embree TBB::tbb)
-farlight_library(sensor sensor PUBLIC farlight_rays)
+farlight_library(composite composite PUBLIC farlight_scene PRIVATE farlight_import)
+farlight_library(sensor sensor PUBLIC farlight_composite farlight_rays)
 farlight_library(trace trace PUBLIC farlight_sensor PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 
 # The tracer's kernel, once for each instruction set.

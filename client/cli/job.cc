@@ -51,11 +51,12 @@ void AimFlow(std::span<const JobStep> later, v1::View& view) {
     for (const auto& object : edit.add().objects()) added.insert(object.name());
     for (const auto& light : edit.add().lights()) added.insert(light.name());
     for (const auto& camera : edit.add().cameras()) added.insert(camera.name());
-    for (const auto& [name, pose] : edit.poses()) {
+    for (const auto& move : edit.poses()) {
+      const std::string& name = move.first;
       const bool known = std::ranges::none_of(added, [&](const std::string& object) {
         return name == object || name.starts_with(object + "/");
       });
-      if (known) (*view.mutable_flow_poses())[name] = pose;
+      if (known) (*view.mutable_flow_poses())[name] = move.second;
     }
     if (!step.request.no_frames()) return view.set_flow_time(step.request.time());
   }

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "client/cli/commands.h"
+#include "client/cli/env.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/import/import_process.h"
@@ -154,6 +155,7 @@ int Run(int argc, char** argv) {
   const CLI::App* render = AddRender(app, render_options);
   const CLI::App* inspect = AddInspect(app, inspect_options);
   const CLI::App* bench = AddBench(app, bench_options);
+  AddEnv(app);
   const CLI::App* devices = app.add_subcommand("devices", "List the devices that can draw");
   CLI::App* selftest =
       app.add_subcommand("selftest", "Check this machine's frames against exact values");
@@ -167,7 +169,7 @@ int Run(int argc, char** argv) {
     const bool chosen = !app.get_subcommands().empty();
     Reject("{}; see 'farlight --help'",
            chosen ? error.what()
-                  : "expected a command: serve, render, inspect, bench, devices or selftest");
+                  : "expected a command: serve, render, inspect, env, bench, devices or selftest");
   }
 
   spdlog::set_default_logger(spdlog::stderr_color_mt("farlight"));

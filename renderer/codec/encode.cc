@@ -70,6 +70,11 @@ std::string ToPng(const Image& image, Output output) {
       DropFourth(image.samples<uint8_t>() + 4 * y * width, width, row);
     });
   }
+  if (image.format == PixelFormat::kRgba8) {
+    return EncodePng(image.size, PngLayout::kRgba8, [&](size_t y, uint8_t* row) {
+      std::copy_n(image.samples<uint8_t>() + 4 * y * width, 4 * width, row);
+    });
+  }
   if (image.format == PixelFormat::kRgb32f) {
     return EncodePng(image.size, PngLayout::kRgb8, [&](size_t y, uint8_t* row) {
       for (const float x : std::span(image.samples<float>() + 3 * y * width, 3 * width)) {

@@ -4,6 +4,7 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -53,8 +54,10 @@ void AppendDeflated(uint8_t* data, size_t size, std::string& png) {
 
 std::string EncodePng(Extent size, PngLayout layout,
                       const std::function<void(size_t, uint8_t*)>& fill_row) {
-  const bool rgb = layout == PngLayout::kRgb8;
-  const size_t stride = static_cast<size_t>(size.width) * (rgb ? 3 : 2);
+  // By PngLayout: bytes a pixel, bits a sample and the colour type.
+  constexpr std::array<std::array<char, 3>, 3> kLayouts{{{3, 8, 2}, {4, 8, 6}, {2, 16, 0}}};
+  const auto [bytes, bits, type] = kLayouts.at(static_cast<size_t>(layout));
+  const size_t stride = static_cast<size_t>(size.width) * bytes;
   const size_t height = size.height;
   const auto filtered = std::make_unique_for_overwrite<uint8_t[]>((stride + 1) * height);
   std::vector<uint8_t> row(stride);
@@ -67,7 +70,7 @@ std::string EncodePng(Extent size, PngLayout layout,
   }
 
   std::string png = "\x89PNG\r\n\x1a\n";
-  const std::string format = rgb ? std::string{8, 2, 0, 0, 0} : std::string{16, 0, 0, 0, 0};
+  const std::string format{bits, type, 0, 0, 0};
   AppendChunk("IHDR", BigEndian(size.width) + BigEndian(size.height) + format, png);
   AppendDeflated(filtered.get(), (stride + 1) * height, png);
   AppendChunk("IEND", "", png);

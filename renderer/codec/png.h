@@ -8,7 +8,7 @@
 
 namespace farlight {
 
-enum class PngLayout { kRgb8, kGrey16 };
+enum class PngLayout { kRgb8, kRgba8, kGrey16 };
 
 /// Writes a PNG with the Up filter and ISA-L's deflate, which is many times faster than zlib's.
 /// `fill_row(y, row)` supplies each row, with 16-bit samples big-endian.

@@ -21,9 +21,9 @@ std::string EncodeTiff(Extent size, const OutputTraits& traits, std::string samp
   set(TIFFTAG_BITSPERSAMPLE, traits.dtype == "uint8" ? 8 : 32);
   set(TIFFTAG_SAMPLEFORMAT, traits.dtype == "float32" ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
   set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-  set(TIFFTAG_PHOTOMETRIC, traits.channels == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
-  const uint16_t second = EXTRASAMPLE_UNSPECIFIED;
-  if (traits.channels == 2) set(TIFFTAG_EXTRASAMPLES, 1, &second);
+  set(TIFFTAG_PHOTOMETRIC, traits.channels >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+  const uint16_t last = traits.channels == 4 ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED;
+  if (traits.channels % 2 == 0) set(TIFFTAG_EXTRASAMPLES, 1, &last);
   if (TIFFWriteRawStrip(tiff.get(), 0, samples.data(), static_cast<tmsize_t>(samples.size())) < 0)
     Fail(ErrorCode::kInternal, "libtiff could not write the samples");
   tiff.reset();

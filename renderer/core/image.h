@@ -16,10 +16,10 @@ struct Extent {
 };
 
 /// Some have a fourth, unused channel because that is what devices read back fastest.
-enum class PixelFormat { kRgbx8, kRgbx32f, kR32f, kR32u, kRg32f, kRgb32f };
+enum class PixelFormat { kRgbx8, kRgbx32f, kR32f, kR32u, kRg32f, kRgb32f, kRgba8 };
 
 constexpr size_t BytesPerPixel(PixelFormat format) {
-  return std::array{4, 16, 4, 4, 8, 12}.at(static_cast<size_t>(format));
+  return std::array{4, 16, 4, 4, 8, 12, 4}.at(static_cast<size_t>(format));
 }
 
 /// Immutable pixels, top row first, with no padding. Copies share them, on any thread.

@@ -15,6 +15,7 @@ inline constexpr size_t kCalibrationBytes = 1 << 20;
 inline constexpr uint32_t kSamples = 1 << 20;
 inline constexpr uint32_t kBounces = 1000;
 inline constexpr int kMeterPoints = 100'000;
+inline constexpr int kConstellation = 256;
 inline constexpr int kJsonDepth = 128;
 inline constexpr int kParentDepth = 1024;
 inline constexpr size_t kNameBytes = 512;

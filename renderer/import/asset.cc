@@ -17,6 +17,13 @@ namespace {
 
 bool IsGltf(const std::string& type) { return type == ".gltf" || type == ".glb"; }
 
+std::shared_ptr<const Plate> ImportPlate(Bitmap bitmap) {
+  auto plate = std::make_shared<Plate>(Plate{bitmap.size, !bitmap.linear()});
+  for (const Eigen::Array4f& pixel : Linearised(std::move(bitmap)).pixels)
+    plate->pixels.push_back({pixel[0], pixel[1], pixel[2], 1});
+  return plate;
+}
+
 }  // namespace
 
 bool IsModelFile(std::string_view path) {
@@ -41,7 +48,10 @@ Asset Import(AssetKind kind, const AssetFiles& files) {
                                                             : ImportMeshFile(files));
   }
   if (kind == AssetKind::kProfile) return std::make_shared<const Profile>(ReadProfile(files.main));
-  if (kind == AssetKind::kEnvironment) return PrepareEnvironment(DecodeImage(files.main));
+  if (kind == AssetKind::kPlate) return ImportPlate(DecodeImage(files.main));
+  if (const int layout = static_cast<int>(kind) - static_cast<int>(AssetKind::kEnvironment);
+      layout >= 0)
+    return PrepareEnvironment(DecodeImage(files.main), static_cast<ProbeLayout>(layout));
   return ImportTexture(
       files.main, kind == AssetKind::kColorTexture ? TexelFormat::kSrgb8 : TexelFormat::kLinear8);
 }

@@ -12,10 +12,22 @@
 namespace farlight {
 
 /// What a file is imported as.
-enum class AssetKind { kModel, kColorTexture, kDataTexture, kEnvironment, kProfile };
+/// The last four are environments, in the order of ProbeLayout.
+enum class AssetKind {
+  kModel,
+  kColorTexture,
+  kDataTexture,
+  kProfile,
+  kPlate,
+  kEnvironment,
+  kLatLong,
+  kMirrorBall,
+  kAngular
+};
 
 using Asset = std::variant<std::shared_ptr<const Model>, std::shared_ptr<const Texture>,
-                           std::shared_ptr<const EnvironmentMap>, std::shared_ptr<const Profile>>;
+                           std::shared_ptr<const EnvironmentMap>, std::shared_ptr<const Profile>,
+                           std::shared_ptr<const Plate>>;
 
 /// Whether the name ends as that of a model that can be imported.
 bool IsModelFile(std::string_view path);

@@ -5,7 +5,8 @@
 #include <tbb/parallel_for.h>
 
 #include "renderer/import/prepare_texture.h"
-#include "renderer/import/resample.h"
+#include "renderer/import/sky_sources.h"
+#include "renderer/scene/resample.h"
 #include "renderer/scene/texels.h"
 #include "renderer/shading/brdf.h"
 #include "renderer/shading/prefiltered.h"
@@ -128,7 +129,7 @@ class Quadtree {
   std::vector<std::vector<Siblings>> levels_;
 };
 
-Array4f Bilinear(const std::vector<Array4f>& grid, vec3 direction) {
+Array4f Toward(const std::vector<Array4f>& grid, vec3 direction) {
   const vec2 at = shading::LatLongFromDirection(direction) * vec2(kGrid.width, kGrid.height) - 0.5f;
   const vec2 share = glm::fract(at);
   const auto row = [&](int down) -> Array4f {
@@ -156,7 +157,7 @@ std::vector<float> Prefilter(const std::vector<Array4f>& grid) {
       for (int x = 0; x < static_cast<int>(side); ++x, texel += 4) {
         const vec3 n = shading::DirectionFromOctahedral(vec2(x, y) * 2.0f / (side - 1) - 1.0f);
         Array4f::Map(texel) = index == 0
-                                  ? Bilinear(grid, n)
+                                  ? Toward(grid, n)
                                   : tree.Convolve(n, alpha, level < shading::kIrradianceLevel);
       }
     });
@@ -166,27 +167,42 @@ std::vector<float> Prefilter(const std::vector<Array4f>& grid) {
 
 }  // namespace
 
-std::shared_ptr<const EnvironmentMap> PrepareEnvironment(Bitmap bitmap) {
+std::shared_ptr<const EnvironmentMap> PrepareEnvironment(Bitmap bitmap, ProbeLayout given) {
+  if (const ProbeLayout layout = Recognise(bitmap, given); layout != ProbeLayout::kLatLong) {
+    const Radiances probe = Linearised(std::move(bitmap));
+    Radiances sky = DrawProbe(
+        ProbeLayout::kLatLong, ExtentOf(ProbeLayout::kLatLong, LatLongWidth(layout, probe.size)), 2,
+        [&](vec3 direction) { return RadianceToward(probe, layout, direction); });
+    bitmap = {.size = sky.size, .floats = std::move(sky.pixels)};
+  }
   const Srgb8 srgb;
   const auto load = [&](size_t i) -> Array4f {
     return (bitmap.linear() ? bitmap.LinearAt(i) : srgb.Load(bitmap.pixels[i])).min(1e20f);
   };
-  std::vector<Array4f> grid(kGrid.area());
-  Resample(bitmap.size, kGrid, load, [&](size_t i, const Array4f& value) { grid[i] = value; });
+  Radiances grid{kGrid, std::vector<Array4f>(kGrid.area())};
+  Resample(bitmap.size, kGrid, load,
+           [&](size_t i, const Array4f& value) { grid.pixels[i] = value; });
+  const std::optional<SkySource> sun = TakeSun(grid);
   const auto storage = std::make_shared<HeapStorage<std::vector<float>>>();
-  storage->contents = Prefilter(grid);
+  storage->contents = Prefilter(grid.pixels);
+  const std::vector<SkySource> sources = FindSources(grid.Resized({256, 128}));
 
   bitmap.pixels.resize(bitmap.size.area());
-  float brightest = 1e-20f;
-  for (size_t i = 0; i < bitmap.pixels.size(); ++i) {
-    brightest = std::max(brightest, load(i).head<3>().maxCoeff());
-  }
-  const float scale = std::exp2(std::ceil(std::log2(brightest / Rgb9e5::kLargest)));
-  for (size_t i = 0; i < bitmap.pixels.size(); ++i)
-    bitmap.pixels[i] = Rgb9e5::Store(load(i) / scale);
+  const size_t width = bitmap.size.width;
+  std::vector<float> peaks(bitmap.size.height);
+  tbb::parallel_for(size_t{0}, peaks.size(), [&](size_t y) {
+    Array4f peak = Array4f::Constant(1e-20f);
+    for (size_t i = y * width; i < (y + 1) * width; ++i) peak = peak.max(load(i));
+    peaks[y] = peak.head<3>().maxCoeff();
+  });
+  const float scale = std::exp2(std::ceil(std::log2(std::ranges::max(peaks) / Rgb9e5::kLargest)));
+  tbb::parallel_for(size_t{0}, peaks.size(), [&](size_t y) {
+    for (size_t i = y * width; i < (y + 1) * width; ++i)
+      bitmap.pixels[i] = Rgb9e5::Store(load(i) / scale);
+  });
   return std::make_shared<EnvironmentMap>(
       EnvironmentMap{PrepareTexture(bitmap.size, TexelFormat::kRgb9e5, std::move(bitmap.pixels)),
-                     scale, storage->contents, storage});
+                     scale, storage->contents, storage, sun, sources});
 }
 
 }  // namespace farlight

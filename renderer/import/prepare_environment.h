@@ -2,12 +2,11 @@
 
 #include <memory>
 
-#include "renderer/import/image_decoder.h"
-#include "renderer/scene/texture.h"
+#include "renderer/import/probe.h"
 
 namespace farlight {
 
-/// Makes the sky and the prefiltered levels from a latitude-longitude image, sRGB unless it is HDR.
-std::shared_ptr<const EnvironmentMap> PrepareEnvironment(Bitmap bitmap);
+/// Makes the sky and the prefiltered levels from an image that is sRGB unless it is HDR.
+std::shared_ptr<const EnvironmentMap> PrepareEnvironment(Bitmap bitmap, ProbeLayout given);
 
 }  // namespace farlight

@@ -2,7 +2,7 @@
 
 #include "renderer/core/digest.h"
 #include "renderer/import/image_decoder.h"
-#include "renderer/import/resample.h"
+#include "renderer/scene/resample.h"
 #include "renderer/scene/texels.h"
 
 namespace farlight {

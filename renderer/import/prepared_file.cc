@@ -47,6 +47,12 @@ void Transfer(Archive& archive, Profile& profile) {
 }
 
 template <typename Archive>
+void Transfer(Archive& archive, Plate& plate) {
+  archive.Plain(plate.size, plate.displayed);
+  TransferFlat(archive, plate.pixels);
+}
+
+template <typename Archive>
 void Transfer(Archive& archive, RigNode& node) {
   archive.Plain(node.parent, node.parent_from_node, node.rotation, node.scale);
   TransferFlat(archive, node.name, node.weights);
@@ -103,7 +109,8 @@ void Transfer(Archive& archive, Texture& texture) {
 template <typename Archive>
 void Transfer(Archive& archive, EnvironmentMap& map) {
   archive.Shared(map.sky);
-  archive.Plain(map.sky_scale);
+  archive.Plain(map.sky_scale, map.sun);
+  TransferFlat(archive, map.sources);
   archive.Array(map.prefiltered);
   archive.Own(map.storage);
 }
@@ -165,6 +172,7 @@ void Transfer(Archive& archive, Asset& asset) {
   if (type == 1 && asset.index() != 1) asset.emplace<1>();
   if (type == 2 && asset.index() != 2) asset.emplace<2>();
   if (type == 3 && asset.index() != 3) asset.emplace<3>();
+  if (type == 4 && asset.index() != 4) asset.emplace<4>();
   std::visit([&](auto& pointer) { archive.Shared(pointer); }, asset);
 }
 

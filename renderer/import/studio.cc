@@ -40,7 +40,7 @@ std::shared_ptr<const EnvironmentMap> StudioEnvironment() {
         bitmap.floats.emplace_back(RadianceToward(shading::DirectionFromLatLong(uv)));
       }
     }
-    return PrepareEnvironment(std::move(bitmap));
+    return PrepareEnvironment(std::move(bitmap), ProbeLayout::kLatLong);
   }();
   return kStudio;
 }

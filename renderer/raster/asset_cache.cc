@@ -20,9 +20,12 @@ gl::Texture Upload(const Texture& source) {
   const GLenum format = hdr                                    ? GL_RGB9_E5
                         : source.format == TexelFormat::kSrgb8 ? GL_SRGB8_ALPHA8
                                                                : GL_RGBA8;
-  gl::Texture texture = gl::MakeTexture(GL_TEXTURE_2D, source.size, format, MipCount(source.size));
+  int levels = 0;
+  for (size_t count = 0; count < source.texels.size();)
+    count += MipExtent(source.size, levels++).area();
+  gl::Texture texture = gl::MakeTexture(GL_TEXTURE_2D, source.size, format, levels);
   const uint32_t* texels = source.texels.data();
-  for (int level = 0; level < MipCount(source.size); ++level) {
+  for (int level = 0; level < levels; ++level) {
     const Extent size = MipExtent(source.size, level);
     glTextureSubImage2D(texture.name(), level, 0, 0, size.width, size.height,
                         hdr ? GL_RGB : GL_RGBA,

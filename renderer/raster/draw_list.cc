@@ -51,6 +51,7 @@ struct MaterialBlock {
   shading::LayerFactors factors;
   std::array<std::array<float, 4>, 4> phong_and_thickness;
   std::array<std::array<float, 8>, MATERIAL_UNITS> uv_transforms;
+  std::array<std::array<float, 4>, 3> projector;
 };
 
 MaterialBlock BlockOf(const Material& material, float thickness) {
@@ -64,6 +65,7 @@ MaterialBlock BlockOf(const Material& material, float thickness) {
     const auto [a, b, c, d, e, f] = material.textures[slot].transform;
     block.uv_transforms[slot] = {a, b, c, 0, d, e, f, 0};
   }
+  block.projector = material.projector;
   return block;
 }
 

@@ -16,6 +16,8 @@ Style StyleOf(const Surface& surface, Features features) {
     if (features.textures[slot] != 0)
       key = Hash(key, use.texture->key, use.sampling, use.transform);
   }
+  if (features.textures[kBaseColor] == 1 + kProjectedUvs)
+    key = Hash(key, surface.material.projector);
   if (features.layered) key = Hash(key, surface.material.layer_factors());
   return {features, key};
 }
@@ -50,15 +52,16 @@ Features ShadedFeatures(const Surface& surface) {
 // Four times the volume over the area (Cauchy), from a level with few triangles.
 float MeanChord(const Surface& surface) {
   constexpr uint32_t kCorners = 6000;
-  const auto& [vertices, indices, lods] = surface.mesh->welded;
-  const Lod& lod = *std::find_if(lods.begin(), lods.end() - 1,
+  const LodChain<Position>& chain = surface.mesh->welded;
+  const Lod& lod = *std::find_if(chain.lods.begin(), chain.lods.end() - 1,
                                  [](const Lod& each) { return each.index_count <= kCorners; });
   double volume = 0;
   double area = 0;
   for (uint32_t i = lod.first_index; i < lod.first_index + lod.index_count; i += 3) {
     const auto at = [&](uint32_t k) -> Eigen::Vector3d {
       return surface.node_from_mesh.linear() *
-             Eigen::Vector3f(vertices[lod.base_vertex + indices[i + k]].data()).cast<double>();
+             Eigen::Vector3f(chain.vertices[lod.base_vertex + chain.indices[i + k]].data())
+                 .cast<double>();
     };
     const Eigen::Vector3d normal = (at(1) - at(0)).cross(at(2) - at(0));
     volume += normal.dot(at(0)) / 6;

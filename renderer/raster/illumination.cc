@@ -28,11 +28,13 @@ Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLigh
     return SetUpLighting(workspace, {view.snapshot, opaque.frustum, group, shadows, first,
                                      view.sky_pixels_per_radian, supersampling});
   };
+  const auto shadows_of = [&](size_t group) {
+    return shadow_maps.Update(workspace, view.groups[group], view.drawables, view.snapshot.scene,
+                              Hash(view.index, group));
+  };
   gl::PooledTarget total;
-  for (size_t i = 0; i < view.groups.size(); ++i) {
-    const Shadows shadows = shadow_maps.Update(workspace, view.groups[i], view.drawables,
-                                               view.snapshot.scene, Hash(view.index, i));
-    const auto [lighting, table] = set_up(view.groups[i], shadows, i == 0);
+  for (size_t i = 0; i < view.groups.size() - (view.has_sources() ? 1 : 0); ++i) {
+    const auto [lighting, table] = set_up(view.groups[i], shadows_of(i), i == 0);
     const gl::PooledTarget lists = table ? ListLights(workspace, gbuffer, lighting) : nullptr;
     if (lists) glBindTextureUnit(UNIT_TILE_LIGHTS, lists->name());
     const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
@@ -44,12 +46,17 @@ Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLigh
   const bool own_screen = !screen.radiance;
   if (own_screen) screen.radiance = total;
   const bool occludes = view.settings.occludes() && HasAmbientLight(view.snapshot);
-  if (!blend && !occludes && !view.settings.reflects()) return {total};
+  const Effects effects{occludes, view.settings.reflects(), view.has_sources()};
+  if (!blend && !effects.any()) return {total};
 
+  if (own_screen && effects.any()) {
+    const Lighting lighting =
+        effects.sources ? set_up(view.groups.back(), shadows_of(view.groups.size() - 1), true)
+                        : set_up({}, {}, true);
+    screen.gains = FindGains(workspace, screen, lighting.defines, effects);
+  }
   // With no lights, so that these programs do not vary with them.
   const std::string surroundings = set_up({}, {}, true).defines;
-  if (own_screen && (occludes || view.settings.reflects()))
-    screen.gains = FindGains(workspace, screen, surroundings, occludes, view.settings.reflects());
   screen.Bind(workspace, opaque.frustum);
   // Once for each pixel costs far less than once for each sample.
   if (screen.gains && !blend && supersampling > 1) return {total, true};

@@ -14,6 +14,9 @@ struct ViewLights {
   std::vector<std::span<const LightLayout>> groups;
   double sky_pixels_per_radian;
   size_t index;  ///< The view's, among those of its submission.
+
+  /// Whether the last group only casts the shadows of the environment's map.
+  bool has_sources() const { return !groups.back().empty() && groups.back().front().in_map; }
 };
 
 /// Runs the passes from a G-buffer to radiance, and returns that. If the screen has no radiance, it

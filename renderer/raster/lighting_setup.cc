@@ -92,6 +92,7 @@ std::array<int, 3> KindOf(const LightLayout& layout) {
 
 // A pass reads lamps' maps of one size, and cascades of one.
 bool Fits(std::span<const LightLayout> group, const LightLayout& light) {
+  if (light.in_map != group.front().in_map) return false;
   if (light.listed || group.front().listed)
     return light.listed == group.front().listed && group.size() < MAX_LISTED_LIGHTS &&
            KindOf(light) == KindOf(group.front());
@@ -138,7 +139,7 @@ std::pair<bool, bool> SetUpSurroundings(Workspace& workspace, const LightingInpu
       std::clamp(std::floor(std::log2(texels_per_pixel)), 0.0, MipCount(sky.size) - 1.0);
   block.environment = PackRows(Eigen::AngleAxisd(-environment.rotation_rad, Vector3d::UnitZ()) *
                                    inputs.frustum.view_from_world.linear().transpose(),
-                               tint);
+                               environment.constellation ? Vector3d::Zero() : tint);
   glBindTextureUnit(UNIT_PREFILTERED, workspace.assets.Prefiltered(environment.map));
   if (environment.skybox) {
     const GLuint texture = workspace.assets.TextureOf(environment.map->sky);
@@ -153,12 +154,13 @@ std::pair<bool, bool> SetUpSurroundings(Workspace& workspace, const LightingInpu
 
 std::vector<std::span<const LightLayout>> GroupLights(std::span<LightLayout> lights) {
   std::ranges::stable_sort(lights, {}, [](const LightLayout& layout) {
-    return std::tuple(layout.listed, layout.light.kind != LightKind::kDirectional, layout.side(),
-                      KindOf(layout));
+    return std::tuple(layout.in_map, layout.listed, layout.light.kind != LightKind::kDirectional,
+                      layout.side(), KindOf(layout));
   });
   std::vector<std::span<const LightLayout>> groups{lights.first(0)};
   for (const LightLayout& light : lights) {
-    if (!groups.back().empty() && !Fits(groups.back(), light)) groups.emplace_back(&light, 0);
+    if (groups.back().empty() ? light.in_map : !Fits(groups.back(), light))
+      groups.emplace_back(&light, 0);
     groups.back() = {groups.back().data(), groups.back().size() + 1};
   }
   return groups;
@@ -209,7 +211,6 @@ Lighting SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
                       Define("FIRST_GROUP", inputs.first_group) + Define("ENVIRONMENT_MAP", map) +
                       Define("SKY_MAP", sky) + Define("ORTHOGRAPHIC", !frustum.perspective) +
                       Define("CURVED_LENS", frustum.limits.has_value()) +
-
                       Define("SUPERSAMPLING", inputs.supersampling);
   return lighting;
 }

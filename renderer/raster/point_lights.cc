@@ -6,8 +6,10 @@ namespace {
 using Eigen::Vector3d;
 using std::numbers::pi;
 
+constexpr int kSourceMapSide = 512;
+
 void Shrink(PlacedLight& placed) {
-  auto& [light, world_from_light, corners] = placed;
+  auto& [light, world_from_light, corners, in_map] = placed;
   if (light.kind == LightKind::kDirectional) light.radius = std::sin(light.cone_rad);
   if (!light.punctual()) light.range = INFINITY;
   const double area = ShownArea(light);
@@ -31,15 +33,39 @@ void Shrink(PlacedLight& placed) {
                      Eigen::Quaterniond::FromTwoVectors(Vector3d::UnitZ(), normal);
 }
 
+PlacedLight LightOf(const SkySource& source, const Environment& sky, bool sized) {
+  const Vector3d toward = Eigen::AngleAxisd(sky.rotation_rad, Vector3d::UnitZ()) *
+                          Eigen::Vector3f(source.direction.data()).cast<double>();
+  return {{.intensity = sky.intensity,
+           .color = Eigen::Vector3f(source.lux.data()).cast<double>(),
+           .cast_shadows = sky.cast_shadows,
+           .radius = sized ? std::sin(source.half_angle) : 0},
+          Eigen::Isometry3d(Eigen::Quaterniond::FromTwoVectors(Vector3d::UnitZ(), -toward))};
+}
+
 }  // namespace
 
-std::vector<PlacedLight> AsPointLights(const Snapshot& snapshot) {
+std::vector<PlacedLight> AsPointLights(const Snapshot& snapshot, bool sized_sky) {
   std::vector<PlacedLight> lights;
   for (const auto& [light, node] : snapshot.contents->lamps) {
     if (light.kind == LightKind::kAmbient || light.strength().isZero(0)) continue;
     PlacedLight& placed =
         lights.emplace_back(PlacedLight{light, snapshot.nodes[node].world_from_node});
     Shrink(placed);
+  }
+  if (!snapshot.environment || !snapshot.environment->map) return lights;
+  const Environment& sky = *snapshot.environment;
+  if (sky.constellation) {
+    for (const SkySource& source : *sky.constellation)
+      lights.push_back(LightOf(source, sky, sized_sky));
+  } else if (const std::optional<SkySource>& sun = sky.map->sun) {
+    lights.push_back(LightOf(*sun, sky, sized_sky));
+  }
+  if (!sized_sky || !sky.has_sources()) return lights;
+  for (const SkySource& source : sky.map->sources) {
+    PlacedLight& placed = lights.emplace_back(LightOf(source, sky, true));
+    placed.in_map = true;
+    placed.light.shadow_map_size = kSourceMapSide;
   }
   return lights;
 }

@@ -4,7 +4,7 @@ namespace farlight::raster {
 namespace {
 
 // In radians or, with no perspective, of the image's height.
-constexpr double kOcclusionReach = 0.25;
+constexpr double kOcclusionReach = 0.4;
 
 // As screen_block.glsl has it.
 struct ScreenBlock {
@@ -39,7 +39,7 @@ void Screen::Bind(Workspace& workspace, const Frustum& part) const {
 }
 
 gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const std::string& lighting,
-                           bool occludes, bool reflects) {
+                           const Effects& effects) {
   // Scattered reads of all the samples would miss the processor's caches.
   Screen pixels = screen;
   const Extent size{screen.frustum.size.width / screen.step,
@@ -56,14 +56,16 @@ gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const std
                     lighting + defines);
     glBindTextureUnit(UNIT_SCREEN_EFFECT, occlusion->name());
   };
-  if (occludes) {
-    coarse("occlusion.frag", "");
+  const bool dims = effects.occludes || effects.sources;
+  if (dims) {
+    coarse("occlusion.frag", Define("OCCLUDED", effects.occludes));
+    if (effects.sources) coarse("source_shadows.frag", "");
     // The first joins the slices of a block, and the second hides the blocks.
     for (const int side : {4, 3}) coarse("occlusion_blur.frag", Define("SIDE", side));
   }
   glBindTextureUnit(UNIT_RADIANCE, screen.radiance->name());
   return Run(workspace, size, GL_RGBA32F, "effects.frag",
-             lighting + Define("OCCLUDED", occludes) + Define("REFLECTS", reflects));
+             lighting + Define("OCCLUDED", dims) + Define("REFLECTS", effects.reflects));
 }
 
 void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& radiance) {

@@ -218,7 +218,7 @@ ShadowCounts CountShadows(std::span<const LightLayout> layouts) {
   ShadowCounts counts;
   for (const LightLayout& layout : layouts) {
     const Light& light = layout.light;
-    if (!light.cast_shadows) continue;
+    if (!light.cast_shadows || layout.in_map) continue;
     ++(light.kind == LightKind::kDirectional ? counts.directional : counts.lamps);
     if (light.kind != LightKind::kDirectional)
       counts.lamp_maps[layout.listed] += UsesCube(light) ? 6 : 1;
@@ -248,10 +248,11 @@ std::vector<LightLayout> LayOutLights(const Snapshot& snapshot, const Sight& sig
   std::optional<std::pair<double, double>> found;
   const auto depths = [&] { return found ? *found : found.emplace(DepthsOf(sight, drawables)); };
   std::vector<LightLayout> layouts;
-  for (const PlacedLight& placed : AsPointLights(snapshot)) {
+  for (const PlacedLight& placed : AsPointLights(snapshot, quality.penumbrae)) {
     if (MayReach(placed, sight)) layouts.push_back({placed});
   }
-  if (layouts.size() > kFewLights) ListFainterLamps(sight, depths(), layouts);
+  if (std::ranges::count(layouts, false, &LightLayout::in_map) > int64_t{kFewLights})
+    ListFainterLamps(sight, depths(), layouts);
   const ShadowCounts casters = CountShadows(layouts);
   for (LightLayout& layout : layouts) {
     const Light& light = layout.light;

@@ -25,7 +25,8 @@ uint64_t LightingKey(const Snapshot& snapshot, const Settings& settings) {
   for (const Lamp& lamp : snapshot.contents->lamps)
     key = Hash(key, snapshot.nodes[lamp.node].world_from_node);
   if (const auto& sky = snapshot.environment) {
-    key = Hash(key, sky->color, sky->intensity, sky->rotation_rad, sky->skybox);
+    key = Hash(key, sky->color, sky->intensity, sky->rotation_rad, sky->skybox, sky->cast_shadows,
+               sky->constellation ? sky->constellation->size() : 0);
     if (sky->map) key = Hash(key, sky->map->sky->key, sky->map->sky_scale);
   }
   return key;

@@ -111,7 +111,7 @@ class ViewRenderer {
 
   // Nothing, if no effect looks beyond its pixel.
   std::optional<Screen> DrawOverview(const ViewLights& lights) {
-    if (!view_.settings.occludes() && !view_.settings.reflects() &&
+    if (!lights.has_sources() && !view_.settings.occludes() && !view_.settings.reflects() &&
         std::ranges::none_of(*scene_.drawables, Refracts))
       return std::nullopt;
     Frustum frustum = whole_;

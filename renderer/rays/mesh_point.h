@@ -29,7 +29,9 @@ class MeshPoint {
   }
 
   vec2 Uv(const TextureUse& use) const {
-    const vec2 uv = Mix([&](const Vertex& v) { return UvOf(v, use); });
+    const vec2 uv = use.sampling.uv_set == kProjectedUvs
+                        ? ProjectedUv(surface_.material, position())
+                        : Mix([&](const Vertex& v) { return UvOf(v, use); });
     const UvTransform& m = use.transform;
     return {m[0] * uv.x + m[1] * uv.y + m[2], m[3] * uv.x + m[4] * uv.y + m[5]};
   }

@@ -1,6 +1,7 @@
 #include "renderer/rays/texture_reader.h"
 
 #include "renderer/scene/texels.h"
+#include "renderer/shading/directions.h"
 
 namespace farlight::rays {
 namespace {
@@ -72,6 +73,14 @@ vec4 ReadTextureOver(const TextureUse& use, vec2 uv, float area) {
   const int below = static_cast<int>(level);
   return glm::mix(ReadTexture(use, uv, below), ReadTexture(use, uv, std::min(below + 1, last)),
                   level - static_cast<float>(below));
+}
+
+vec2 ProjectedUv(const Material& material, shading::vec3 point) {
+  const auto along = [&](const std::array<float, 4>& row) {
+    return dot(std::bit_cast<vec4>(row), vec4(point, 1));
+  };
+  return shading::Stereographic(
+      {along(material.projector[0]), along(material.projector[1]), along(material.projector[2])});
 }
 
 }  // namespace farlight::rays

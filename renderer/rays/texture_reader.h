@@ -15,4 +15,7 @@ shading::vec4 ReadTextureOver(const TextureUse& use, shading::vec2 uv, float are
 /// One texel, chosen by two uniform numbers so that its mean is the bilinear value.
 shading::vec4 PickTexel(const TextureUse& use, shading::vec2 uv, shading::vec2 random);
 
+/// The coordinates kProjectedUvs of a point of a mesh.
+[[gnu::cold]] shading::vec2 ProjectedUv(const Material& material, shading::vec3 point);
+
 }  // namespace farlight::rays

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
+#include <memory>
 #include <numbers>
 #include <optional>
 #include <string_view>
@@ -45,6 +48,13 @@ struct Focus {
   double distance = 1;
 };
 
+/// A photograph. Immutable once shared.
+struct Plate {
+  Extent size;
+  bool displayed = false;                    ///< It holds what a screen shows, and not radiance.
+  std::vector<std::array<float, 4>> pixels;  ///< Linear.
+};
+
 /// Its frame is +x right, +y down, +z forward. scene.proto gives each field's meaning and range.
 struct Camera {
   Extent size{640, 480};
@@ -59,6 +69,19 @@ struct Camera {
   double max_depth = std::numeric_limits<double>::infinity();
   Noise noise;
   Focus focus;
+  std::shared_ptr<const Plate> plate;
+
+  /// The same view in about this many pixels, if it has more.
+  Camera Shrunk(double pixels) const {
+    const double scale = std::min(std::sqrt(pixels / static_cast<double>(size.area())), 1.0);
+    Camera small = *this;
+    small.size = {static_cast<int>(std::ceil(size.width * scale)),
+                  static_cast<int>(std::ceil(size.height * scale))};
+    if (calibration)
+      small.calibration = calibration->Scaled(1.0 * small.size.width / size.width,
+                                              1.0 * small.size.height / size.height);
+    return small;
+  }
 };
 
 }  // namespace farlight

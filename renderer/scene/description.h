@@ -23,6 +23,7 @@ struct Object {
   bool cast_shadows = true;
   bool receive_shadows = true;
   bool own_lights = true;
+  bool shadow_catcher = false;
   Posing posing;
 };
 
@@ -32,6 +33,17 @@ struct Environment {
   double intensity = 1;
   double rotation_rad = 0;
   bool skybox = true;
+  bool cast_shadows = true;
+  /// Lights that take the place of the map, in the raster engine. Null for none.
+  std::shared_ptr<const std::vector<SkySource>> constellation;
+  double ground_height = 0;
+  double ground_radius = 0;
+  std::shared_ptr<const Part> ground;  ///< What shows in place of the sky box, if anything.
+
+  /// Whether the map's lesser sources cast shadows, at a quality that has penumbrae.
+  bool has_sources() const {
+    return map && !map->sources.empty() && cast_shadows && !constellation;
+  }
 };
 
 enum class EngineKind { kRaster, kPath };

@@ -14,12 +14,15 @@ enum class AlphaMode : uint32_t { kOpaque, kMask, kBlend };
 
 enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
 
+/// The set of coordinates that Material::projector gives.
+inline constexpr uint8_t kProjectedUvs = 2;
+
 /// How a material reads one of its textures.
 struct Sampling {
   Wrap wrap_u = Wrap::kRepeat;
   Wrap wrap_v = Wrap::kRepeat;
   bool nearest = false;  ///< Magnified texels stay square.
-  uint8_t uv_set = 0;    ///< 0 or 1.
+  uint8_t uv_set = 0;    ///< 0, 1 or kProjectedUvs.
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated body.
   auto operator<=>(const Sampling&) const = default;
@@ -126,6 +129,8 @@ struct MaterialFactors {
 
 struct Material : MaterialFactors {
   std::array<TextureUse, kTextureSlots> textures;
+  /// Rows that take a point of the mesh to what shading::Stereographic projects.
+  std::array<std::array<float, 4>, 3> projector{};
 
   /// Whether it needs more than shading/brdf.h, apart from being glass.
   bool layered() const;
@@ -152,6 +157,9 @@ struct MaterialOverride {
   std::optional<bool> double_sided;
   std::array<std::optional<std::shared_ptr<const Texture>>, kCoreSlots> textures;
 };
+
+/// A shadow catcher's base colour, until the plate gives it a better one.
+inline constexpr float kCatcherGrey = 0.18f;
 
 /// A `solid` that is blended shows its front only, so that its opacity is that of the whole.
 Material Overridden(Material material, const MaterialOverride& given, bool solid);

@@ -5,6 +5,28 @@ namespace {
 
 constexpr uint32_t kUnplaced = ~0U;
 
+void MakeCatcher(const Object& object, Surface& surface) {
+  surface.catcher = surface.sensed = true;
+  surface.material = {{.base_color = {kCatcherGrey, kCatcherGrey, kCatcherGrey},
+                       .roughness = surface.material.roughness,
+                       .specular = object.material.specular.value_or(0)}};
+  if (!surface.mesh->has_colors) return;
+  const auto blank = std::make_shared<Mesh>(*surface.mesh);
+  blank->has_colors = false;
+  surface.mesh = blank;
+}
+
+// For the camera alone.
+Surface Glimpse(const Part& part, uint32_t node) {
+  return {.mesh = part.mesh,
+          .material = part.material,
+          .node_from_mesh = part.model_from_mesh,
+          .node = node,
+          .sensed = false,
+          .casts_shadows = false,
+          .lamp = true};
+}
+
 void AddSurfaces(const Object& object, const std::vector<Part>& parts, uint32_t node,
                  Contents& contents) {
   if (parts.empty()) return;
@@ -18,7 +40,9 @@ void AddSurfaces(const Object& object, const std::vector<Part>& parts, uint32_t 
                                  object.label, static_cast<uint32_t>(contents.objects.size()),
                                  !(object.see_through && material.transparent()),
                                  object.cast_shadows, object.receive_shadows});
+    if (object.shadow_catcher) MakeCatcher(object, contents.surfaces.back());
   }
+  contents.has_catchers |= object.shadow_catcher;
 }
 
 void AddLight(const Light& light, uint32_t node, Contents& contents) {
@@ -26,13 +50,7 @@ void AddLight(const Light& light, uint32_t node, Contents& contents) {
   if (!light.body) return;
   for (const Part& part : light.body->parts) {
     contents.triangles += part.mesh->triangles();
-    contents.surfaces.push_back({.mesh = part.mesh,
-                                 .material = part.material,
-                                 .node_from_mesh = part.model_from_mesh,
-                                 .node = node,
-                                 .sensed = false,
-                                 .casts_shadows = false,
-                                 .lamp = true});
+    contents.surfaces.push_back(Glimpse(part, node));
   }
 }
 
@@ -54,8 +72,8 @@ const Stance& Scene::StanceOf(Entry& entry) const {
   return entry.stance.emplace(*object.model, object.posing, time_);
 }
 
-uint32_t Scene::AddMount(std::string name, uint32_t parent, const Eigen::Isometry3d& mount,
-                         Contents& contents) {
+uint32_t Scene::AddMount(std::string name, std::optional<uint32_t> parent,
+                         const Eigen::Isometry3d& mount, Contents& contents) {
   flat_.push_back({nullptr, parent, mount});
   contents.links.push_back({std::move(name), parent});
   return flat_.size() - 1;
@@ -106,6 +124,12 @@ void Scene::AddObject(const std::string& name, Entry& entry, Contents& contents)
   }
 }
 
+void Scene::AddGround(Contents& contents) {
+  if (!environment_ || !environment_->ground) return;
+  const uint32_t node = AddMount("", std::nullopt, Eigen::Isometry3d::Identity(), contents);
+  contents.surfaces.emplace_back(Glimpse(*environment_->ground, node)).ground = true;
+}
+
 void Scene::Flatten() {
   auto contents = std::make_shared<Contents>();
   flat_.clear();
@@ -117,6 +141,7 @@ void Scene::Flatten() {
     if (const auto* light = std::get_if<Light>(&entry.node.thing))
       AddLight(*light, index, *contents);
   }
+  AddGround(*contents);
   contents_ = std::move(contents);
 }
 

@@ -39,8 +39,9 @@ class Scene {
 
   void Flatten();
   uint32_t Place(Entry& entry, Contents& contents);
-  uint32_t AddMount(std::string name, uint32_t parent, const Eigen::Isometry3d& mount,
-                    Contents& contents);
+  uint32_t AddMount(std::string name, std::optional<uint32_t> parent,
+                    const Eigen::Isometry3d& mount, Contents& contents);
+  void AddGround(Contents& contents);
   const Stance& StanceOf(Entry& entry) const;
   void AddObject(const std::string& name, Entry& entry, Contents& contents);
 

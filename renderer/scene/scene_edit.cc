@@ -241,7 +241,10 @@ void Scene::Edit::Commit() {
   if (empty && scene_.version_ > 0) return;
   ++scene_.version_;
   scene_.snapshot_.reset();
-  if (plays || !nodes_.empty()) scene_.contents_.reset();
+  const auto grounded = [](const std::optional<Environment>& sky) { return sky && sky->ground; };
+  if (plays || !nodes_.empty() ||
+      (environment_ && (grounded(*environment_) || grounded(scene_.environment_))))
+    scene_.contents_.reset();
   if (plays || !nodes_.empty() || environment_) scene_.ray_work_.reset();
   for (auto name = scene_.animated_.begin(); plays && name != scene_.animated_.end(); ++name) {
     Entry& entry = scene_.entries_.at(*name);

@@ -21,7 +21,9 @@ struct Surface {
   bool sensed = true;     ///< False if depth and labels see through it.
   bool casts_shadows = true;
   bool receives_shadows = true;
-  bool lamp = false;  ///< It only shows a light to the camera, and belongs to no object.
+  bool lamp = false;    ///< It only shows a light to the camera, and belongs to no object.
+  bool ground = false;  ///< That light is the environment.
+  bool catcher = false;
 
   /// Whether it stops every ray.
   bool plain() const { return material.plain() && casts_shadows; }
@@ -57,6 +59,7 @@ struct Contents {
   uint64_t triangles = 0;  ///< Of all the surfaces, unsimplified.
   std::vector<Lamp> lamps;
   std::vector<NodeLink> links;  ///< As Snapshot::nodes.
+  bool has_catchers = false;
   Attachment glowing_meshes;
 };
 
@@ -77,6 +80,13 @@ struct Snapshot {
   std::shared_ptr<const Attachment> ray_work;
 
   bool needs_headlamp() const { return contents->lamps.empty() && !environment; }
+
+  /// The same nodes with other things on them.
+  std::shared_ptr<Snapshot> With(Contents others, std::optional<Environment> sky) const {
+    return std::make_shared<Snapshot>(Snapshot{scene, version,
+                                               std::make_shared<Contents>(std::move(others)), nodes,
+                                               std::move(sky), std::make_shared<Attachment>()});
+  }
 
   Eigen::Affine3d WorldFromMesh(const Surface& surface) const {
     return nodes[surface.node].world_from_node * surface.node_from_mesh;

@@ -4,7 +4,9 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "renderer/core/image.h"
 #include "renderer/scene/mesh.h"
@@ -36,12 +38,21 @@ struct Texture {
   bool translucent = false;  ///< Its alpha is partial over some area, and not only along edges.
 };
 
+/// A part of an environment, as a directional light.
+struct SkySource {
+  std::array<float, 3> direction{};  ///< Toward it.
+  std::array<float, 3> lux{};
+  float half_angle = 0;
+};
+
 /// An immutable environment, ready to light with.
 struct EnvironmentMap {
   std::shared_ptr<const Texture> sky;  ///< Latitude-longitude, divided by `sky_scale`.
   float sky_scale = 1;
   std::span<const float> prefiltered;  ///< RGBA, laid out as shading/prefiltered.h says.
   std::shared_ptr<const Storage> storage;
+  std::optional<SkySource> sun;    ///< Its light is in `sky`, but not in `prefiltered`.
+  std::vector<SkySource> sources;  ///< Other bright parts, whose light is in both.
   Attachment sampling;
 };
 

@@ -90,6 +90,40 @@ Image Develop(const Image& light, const Settings& settings, double exposure) {
   return color;
 }
 
+Image DevelopOverlay(const composite::Overlay& overlay, const Image& behind,
+                     const Settings& settings, double exposure) {
+  constexpr std::array kToneMaps{shading::ToneMapNeutral, shading::ToneMapFilmic,
+                                 shading::ToneMapAces, shading::ToneMapNone};
+  const auto tone_map = kToneMaps.at(static_cast<size_t>(settings.tone_map));
+  const vec3 gains = settings.white_gains * static_cast<float>(exposure);
+  const Extent size = overlay.own.size;
+  Image color;
+  auto* pixels =
+      color.Allocate<glm::u8vec4>(size, behind.pixels ? PixelFormat::kRgbx8 : PixelFormat::kRgba8);
+  ParallelFor(size.height, [&](size_t y) {
+    for (size_t i = y * size.width; i < (y + 1) * size.width; ++i) {
+      const vec4 own = overlay.own.samples<vec4>()[i];
+      const vec3 clear = overlay.clear.samples<vec4>()[i];
+      // Light that is added to a catcher, or taken from it, gets no tone map, as the plate has
+      // none.
+      vec3 shown =
+          own.w > 0 ? tone_map(shading::Exposed(own, gains)) * own.w + min(vec3(own), 0.0f) * gains
+                    : vec3(own) * gains;
+      float alpha = 1;
+      if (behind.pixels) {
+        shown += clear * vec3(behind.samples<vec4>()[i]);
+      } else {
+        alpha = std::clamp(std::max({1 - shading::Luminance(clear), shown.x, shown.y, shown.z}),
+                           0.0f, 1.0f);
+        shown /= std::max(alpha, 1e-6f);
+      }
+      pixels[i] = glm::u8vec4(
+          vec4(shading::SrgbFromLinear(clamp(shown, 0.0f, 1.0f)), alpha) * 255.0f + 0.5f);
+    }
+  });
+  return color;
+}
+
 Image FalseColor(const Image& light) {
   // From 0.001 to 100,000 cd/m^2.
   constexpr std::array<vec3, 9> kDecades{{{0, 0, 0},

@@ -1,7 +1,7 @@
 // From the light layer to `radiance` and `color`, on the CPU.
 #pragma once
 
-#include "renderer/scene/view.h"
+#include "renderer/composite/overlay.h"
 
 namespace farlight::sensor {
 
@@ -12,6 +12,10 @@ double Meter(const Image& light);
 Image WithNoise(const Image& light, const View& view, double exposure);
 
 Image Develop(const Image& light, const Settings& settings, double exposure);
+
+/// Over what a screen shows or, if `behind` has no pixels, as the `rgba` output.
+Image DevelopOverlay(const composite::Overlay& overlay, const Image& behind,
+                     const Settings& settings, double exposure);
 
 /// Luminance, with a hue for each power of ten.
 Image FalseColor(const Image& light);

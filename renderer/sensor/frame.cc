@@ -6,9 +6,53 @@
 #include "renderer/sensor/reports.h"
 
 namespace farlight::sensor {
+namespace {
 
-std::bitset<kLayerCount> LayersFor(const View& view) {
-  const Outputs& wants = view.outputs;
+constexpr Outputs kPictures(1 << kColor | 1 << kRadiance | 1 << kFalseColor);
+
+// Adds the outputs that come from light, and the exposure.
+void AddPictures(const Contents& contents, const View& view, const Layers& layers,
+                 const Stages& stages, Frame& frame) {
+  const Settings& settings = view.settings;
+  const Image& whole = stages[composite::kWhole];
+  const composite::Overlay overlay =
+      whole.pixels ? composite::Differ(stages) : composite::Overlay();
+  const composite::Backdrop backdrop =
+      IsComposite(contents, view) && whole.pixels
+          ? composite::BackdropOf(view, stages[composite::kBackdrop])
+          : composite::Backdrop();
+  Image light = layers[kLightLayer];
+  if (backdrop.pixels.pixels && !backdrop.displayed) light = RadianceOf(overlay, backdrop, 1);
+  if (!settings.metered && (light.pixels || whole.pixels))
+    frame.exposure *= Meter(light.pixels ? light : whole);
+  const auto noisy = [&](const Image& image) {
+    return image.pixels && view.camera.noise.in_light() ? WithNoise(image, view, frame.exposure)
+                                                        : image;
+  };
+  const composite::Overlay seen{noisy(overlay.own), overlay.clear};
+  light = noisy(light);
+  if (view.outputs[kColor]) {
+    frame.outputs[kColor] = layers[kColorLayer].pixels ? layers[kColorLayer]
+                            : backdrop.displayed
+                                ? DevelopOverlay(seen, backdrop.pixels, settings, frame.exposure)
+                                : Develop(light, settings, frame.exposure);
+  }
+  if (view.outputs[kRgba])
+    frame.outputs[kRgba] = DevelopOverlay(seen, {}, settings, frame.exposure);
+  if (backdrop.displayed && (view.outputs[kRadiance] || view.outputs[kFalseColor]))
+    light = RadianceOf(seen, backdrop, frame.exposure);
+  if (view.outputs[kRadiance]) frame.outputs[kRadiance] = light;
+  if (view.outputs[kFalseColor]) frame.outputs[kFalseColor] = FalseColor(light);
+}
+
+}  // namespace
+
+bool NeedsStages(const Contents& contents, const View& view) {
+  return view.outputs[kRgba] || (IsComposite(contents, view) && (view.outputs & kPictures).any());
+}
+
+std::bitset<kLayerCount> LayersFor(const Contents& contents, const View& view) {
+  const Outputs wants = IsComposite(contents, view) ? view.outputs & ~kPictures : view.outputs;
   const bool developed_here = view.settings.engine == EngineKind::kPath || !view.settings.metered ||
                               view.camera.noise.in_light();
   std::bitset<kLayerCount> layers;
@@ -24,23 +68,14 @@ std::bitset<kLayerCount> LayersFor(const View& view) {
   return layers;
 }
 
-Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers) {
-  const Settings& settings = view.settings;
-  Image light = layers[kLightLayer];
-  Frame frame{.exposure = settings.known_exposure()};
-  if (light.pixels && !settings.metered) frame.exposure *= Meter(light);
-  if (light.pixels && view.camera.noise.in_light()) light = WithNoise(light, view, frame.exposure);
-
+Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers,
+                const Stages& stages) {
+  Frame frame{.exposure = view.settings.known_exposure()};
+  AddPictures(*snapshot.contents, view, layers, stages, frame);
   const HitFrame hits{snapshot, view, layers};
   const auto make = [&](Output output, const auto& maker, const auto&... arguments) {
     if (view.outputs[output]) frame.outputs[output] = maker(arguments...);
   };
-  make(kColor, [&] {
-    return layers[kColorLayer].pixels ? layers[kColorLayer]
-                                      : Develop(light, settings, frame.exposure);
-  });
-  make(kRadiance, [&] { return light; });
-  make(kFalseColor, FalseColor, light);
   make(kDepth, MakeDepth, hits);
   make(kLabel, MakeLabels, hits);
   make(kInstance, MakeInstances, hits);

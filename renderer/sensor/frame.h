@@ -5,11 +5,22 @@
 #include <string>
 #include <variant>
 
+#include "renderer/composite/overlay.h"
 #include "renderer/scene/engine.h"
 
 namespace farlight::sensor {
 
-std::bitset<kLayerCount> LayersFor(const View& view);
+/// Whether the picture is an overlay on a backdrop, and not the layers of one drawing.
+inline bool IsComposite(const Contents& contents, const View& view) {
+  return view.camera.plate || contents.has_catchers;
+}
+
+std::bitset<kLayerCount> LayersFor(const Contents& contents, const View& view);
+
+/// Whether it needs the light layers of composite::Stage too.
+bool NeedsStages(const Contents& contents, const View& view);
+
+using Stages = std::array<Image, composite::kStageCount>;
 
 struct Frame {
   /// Those that the view asked for: an image, or the text of a report.
@@ -17,6 +28,7 @@ struct Frame {
   double exposure = 1;
 };
 
-Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers);
+Frame MakeFrame(const Snapshot& snapshot, const View& view, const Layers& layers,
+                const Stages& stages);
 
 }  // namespace farlight::sensor

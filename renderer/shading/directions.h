@@ -45,4 +45,9 @@ SHADING_FN vec3 DirectionFromLatLong(vec2 uv) {
   return vec3(radius * cos(longitude), radius * sin(longitude), cos(uv.y * kPi));
 }
 
+// From the pole at -z, onto the plane z = 0. The direction need not have unit length.
+SHADING_FN vec2 Stereographic(vec3 d) {
+  return vec2(d.x, d.y) / max(sqrt(dot(d, d)) + d.z, 1e-20f);
+}
+
 SHADING_END

@@ -32,11 +32,14 @@ std::vector<std::string> EncodeImages(const Shot& shot, const sensor::Frame& fra
 }  // namespace
 
 FrameJob::FrameJob(RenderWorker& worker, Shoot shoot)
-    : shoot_(std::move(shoot)), vast_(sensor::HasVastSurface(*shoot_.snapshot->contents)) {
+    : worker_(&worker),
+      shoot_(std::move(shoot)),
+      vast_(sensor::HasVastSurface(*shoot_.snapshot->contents)) {
   std::vector<DrawRequest> requests;
   for (const Shot& shot : shoot_.shots) {
     Part& part = parts_.emplace_back();
-    const std::bitset<kLayerCount> layers = sensor::LayersFor(shot.view);
+    const std::bitset<kLayerCount> layers =
+        sensor::LayersFor(*shoot_.snapshot->contents, shot.view);
     if (CastsRays(*shoot_.snapshot->contents, shot.view, worker.device()))
       part.cast = layers & kHitLayers;
     (shot.view.settings.engine == EngineKind::kPath ? part.traced : part.drawn) =
@@ -56,6 +59,8 @@ void FrameJob::Begin() {
     if (part.cast.any()) part.layers = sensor::HitsFor(snapshot, view);
     if (part.traced.any())
       part.tracing.emplace(snapshot, DrawRequest{view, part.traced}, part.layers);
+    if (sensor::NeedsStages(*snapshot.contents, view))
+      part.stages.emplace(*worker_, shoot_.snapshot, view);
   }
   const double casting = stopwatch.Lap();
 
@@ -79,12 +84,11 @@ bool FrameJob::Advance(std::chrono::milliseconds patience) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   if (!timing_) Begin();
   Stopwatch stopwatch;
-  const auto unfinished = [](const Part& part) { return part.tracing && !part.tracing->done(); };
-  const auto finished = [&] { return std::none_of(parts_.begin(), parts_.end(), unfinished); };
+  const auto finished = [&] { return std::ranges::all_of(parts_, &Part::done); };
   while (!finished()) {
     Part& part = parts_[turn_++ % parts_.size()];
-    if (!unfinished(part)) continue;
-    part.tracing->Advance();
+    if (part.done()) continue;
+    part.tracing && !part.tracing->done() ? part.tracing->Advance() : part.stages->Advance();
     if (std::chrono::steady_clock::now() >= deadline) break;
   }
   timing_->draw += stopwatch.Lap();
@@ -100,9 +104,13 @@ EncodedFrames FrameJob::Encode() {
   ParallelFor(shots.size(), [&](size_t i) {
     Part& part = parts_[i];
     if (part.tracing) part.tracing->Show(part.layers);
-    frames[i] = sensor::MakeFrame(*shoot_.snapshot, shots[i].view, part.layers);
+    frames[i] = sensor::MakeFrame(*shoot_.snapshot, shots[i].view, part.layers,
+                                  part.stages ? part.stages->Show() : sensor::Stages());
     result.frames[i] = {shots[i], frames[i].exposure, part.tracing ? part.tracing->samples() : 0,
                         part.tracing ? part.tracing->progress() : 1};
+    if (!part.stages) return;
+    result.frames[i].samples = part.stages->samples();
+    result.frames[i].progress = std::min(result.frames[i].progress, part.stages->progress());
   });
   result.timing.draw += stopwatch.Lap();
   ParallelFor(shots.size(),

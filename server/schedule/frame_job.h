@@ -8,6 +8,7 @@
 
 #include "renderer/trace/tracing.h"
 #include "server/schedule/render_worker.h"
+#include "server/schedule/stage_job.h"
 #include "server/session/shot.h"
 
 namespace farlight {
@@ -48,10 +49,14 @@ class FrameJob {
     std::bitset<kLayerCount> drawn;   // and from the device.
     Layers layers;
     std::optional<trace::Tracing> tracing;
+    std::optional<StageJob> stages;
+
+    bool done() const { return (!tracing || tracing->done()) && (!stages || stages->done()); }
   };
 
   void Begin();
 
+  RenderWorker* worker_;
   Shoot shoot_;
   bool vast_;
   std::vector<Part> parts_;  // For each shot.

@@ -12,13 +12,8 @@ constexpr double kPixels = 160 * 120;
 
 Shot Small(Shot shot) {
   Camera& camera = shot.view.camera;
-  const double scale = std::min(std::sqrt(kPixels / static_cast<double>(camera.size.area())), 1.0);
-  const Extent size{static_cast<int>(std::ceil(camera.size.width * scale)),
-                    static_cast<int>(std::ceil(camera.size.height * scale))};
-  if (camera.calibration)
-    camera.calibration = camera.calibration->Scaled(1.0 * size.width / camera.size.width,
-                                                    1.0 * size.height / camera.size.height);
-  camera.size = size;
+  camera = camera.Shrunk(kPixels);
+  camera.plate = nullptr;
   camera.noise = {};
   shot.view.outputs = 1 << kRadiance | 1 << kDepth;
   shot.encodings = {{kRadiance}, {kDepth}};
@@ -48,18 +43,15 @@ LightReport ReportLights(RenderWorker& worker, Shoot shoot, const std::function<
   const std::shared_ptr<const Snapshot> whole = shoot.snapshot;
   shoot.shots = {Small(shoot.shots[0])};
   Contents dark = *whole->contents;
-  dark.lamps.clear();
+  dark.has_catchers = false;
   for (Surface& surface : dark.surfaces) {
     if (surface.lamp) surface.material.base_color = {};
   }
   // A black environment keeps the headlamp off.
   const auto measure = [&](std::vector<Lamp> lamps, std::optional<Environment> environment) {
-    auto contents = std::make_shared<Contents>(dark);
-    contents->lamps = std::move(lamps);
+    dark.lamps = std::move(lamps);
     if (environment) environment->skybox = false;
-    shoot.snapshot =
-        std::make_shared<Snapshot>(Snapshot{whole->scene, whole->version, contents, whole->nodes,
-                                            environment, std::make_shared<Attachment>()});
+    shoot.snapshot = whole->With(dark, environment);
     FrameJob job(worker, shoot);
     for (bool finished = false; !finished;) {
       if (!wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");

@@ -32,7 +32,7 @@ FlowTarget PlanFlow(Scene::Edit scene, const std::string& name, Node camera,
 
 Shot Plan(const Scene::Edit& scene, const std::string& camera, const ViewRequest& request,
           double time) {
-  Node node = scene.GetCamera(camera);
+  Node node = request.own_camera ? Node{Camera()} : scene.GetCamera(camera);
   Shot shot{camera, {.settings = scene.settings()}, request.encodings};
   if (request.adjust) request.adjust(node, shot.view.settings);
   shot.view.camera = std::get<Camera>(node.thing);
@@ -65,7 +65,7 @@ std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequ
     }
   };
   for (const ViewRequest& request : requests) {
-    if (request.camera.empty()) {
+    if (request.camera.empty() && !request.own_camera) {
       if (cameras.empty()) Reject("the scene has no camera");
       for (const std::string& camera : cameras) add(camera, request);
     } else {

@@ -19,6 +19,7 @@ struct ViewRequest {
   std::function<void(Node& camera, Settings& settings)> adjust;
   std::map<std::string, Eigen::Isometry3d> flow_poses;
   std::optional<double> flow_time;
+  bool own_camera = false;  ///< `adjust` starts from a new camera.
 };
 
 /// One frame to draw and encode.

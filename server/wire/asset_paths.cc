@@ -4,6 +4,7 @@
 
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "server/wire/fields.h"
 
 namespace farlight::wire {
 
@@ -21,6 +22,12 @@ std::array<std::optional<std::string>, kCoreSlots> TexturePaths(const v1::Materi
 AssetKind KindOfTexture(int slot) {
   return FormatFor(static_cast<TextureSlot>(slot)) == TexelFormat::kSrgb8 ? AssetKind::kColorTexture
                                                                           : AssetKind::kDataTexture;
+}
+
+AssetKind KindOfMap(const v1::Environment& environment) {
+  return static_cast<AssetKind>(
+      static_cast<int>(AssetKind::kEnvironment) +
+      Choice<int>("environment.layout", environment.layout(), v1::Environment::Layout_ARRAYSIZE));
 }
 
 void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::string& prefix,
@@ -47,8 +54,12 @@ void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::
     if (const std::string& path = scene.lights(i).profile(); !path.empty())
       add(AssetKind::kProfile, path, fmt::format("lights[{}].profile", i));
   }
+  for (int i = 0; i < scene.cameras_size(); ++i) {
+    if (const std::string& path = scene.cameras(i).plate(); !path.empty())
+      add(AssetKind::kPlate, path, fmt::format("cameras[{}].plate", i));
+  }
   if (scene.environment().has_map())
-    add(AssetKind::kEnvironment, scene.environment().map(), "environment.map");
+    add(KindOfMap(scene.environment()), scene.environment().map(), "environment.map");
 }
 
 bool NamesFiles(const v1::Scene& scene) {

@@ -14,6 +14,7 @@ namespace farlight::wire {
 std::array<std::optional<std::string>, kCoreSlots> TexturePaths(const v1::Material& material);
 
 AssetKind KindOfTexture(int slot);
+AssetKind KindOfMap(const v1::Environment& environment);
 
 /// `referrer` is the path of the file that holds the scene, or empty. `prefix` starts each place.
 void ListAssets(const v1::Scene& scene, const std::string& referrer, const std::string& prefix,

@@ -133,6 +133,14 @@ Noise ReadNoise(const v1::Noise& message) {
 void Apply(const v1::Camera& message, const SceneAssets& assets, Camera& camera) {
   const std::optional<Extent> calibrated = ApplyLens(message, assets, camera);
   camera.size = calibrated.value_or(camera.size);
+  if (message.has_plate()) {
+    const auto plate =
+        message.plate().empty() ? nullptr : assets.Get<Plate>(AssetKind::kPlate, message.plate());
+    if (plate && !camera.plate && !camera.calibration && !message.has_width() &&
+        !message.has_height())
+      camera.size = plate->size;
+    camera.plate = plate;
+  }
   const Range side{1, limits::kImageSide, "a number of pixels from 1 to 16384"};
   if (message.has_width())
     camera.size.width = static_cast<int>(Number("width", message.width(), side));

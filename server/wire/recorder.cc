@@ -54,8 +54,9 @@ void Relocate(v1::Scene& scene, const OfferedFiles& files, RecordEntry& entry) {
     if (light.has_profile()) keep(AssetKind::kProfile, *light.mutable_profile());
   }
   if (scene.environment().has_map())
-    keep(AssetKind::kEnvironment, *scene.mutable_environment()->mutable_map());
+    keep(KindOfMap(scene.environment()), *scene.mutable_environment()->mutable_map());
   for (v1::Camera& camera : *scene.mutable_cameras()) {
+    if (camera.has_plate()) keep(AssetKind::kPlate, *camera.mutable_plate());
     if (camera.has_calibration())
       camera.set_calibration_text(files.assets.Text(camera.calibration()));
   }

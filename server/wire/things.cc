@@ -1,6 +1,8 @@
 #include "server/wire/things.h"
 
 #include "renderer/core/text.h"
+#include "renderer/import/constellation.h"
+#include "renderer/import/ground.h"
 #include "renderer/import/studio.h"
 #include "renderer/trace/denoiser.h"
 #include "server/wire/fields.h"
@@ -77,6 +79,7 @@ void Apply(const v1::Material& m, const SceneAssets& assets, MaterialOverride& m
 template <typename Things>
 void CheckName(std::string_view field, const std::string& name, const Things& things) {
   std::vector<std::string> known;
+  known.reserve(things.size());
   for (const auto& thing : things) known.push_back(thing.name);
   if (!name.empty() && std::ranges::find(known, name) == known.end())
     Reject("{0}: the model has no {0} named {1}{2}", field, Quoted(name), Suggestion(name, known));
@@ -91,6 +94,21 @@ void ApplyPosing(const v1::Object& message, Object& object) {
   const Model& model = object.model ? *object.model : kNothing;
   CheckName("animation", posing.animation.value_or(""), model.rig.animations);
   CheckName("variant", posing.variant, model.variants);
+}
+
+void ApplyGround(const v1::Environment& message, Environment& environment) {
+  if (const v1::Environment::Ground& given = message.ground(); message.has_ground()) {
+    const double height = environment.ground_height =
+        Number("ground.height", given.height(), kNotNegative);
+    environment.ground_radius =
+        given.has_radius() && height > 0
+            ? Number("ground.radius", given.radius(),
+                     {height, 1e4 * height, "from 1 to 10,000 times the height"})
+            : 30 * height;
+    if (height > 0 && !environment.map) Reject("ground: it needs a 'map'");
+  }
+  const bool shown = environment.ground_height > 0 && environment.map && environment.skybox;
+  environment.ground = shown ? MakeGround(environment) : nullptr;
 }
 
 void ApplyTracing(const v1::Settings& message, Settings& settings) {
@@ -155,6 +173,7 @@ void Apply(const v1::Object& message, const SceneAssets& assets, Object& object)
   if (message.has_cast_shadows()) object.cast_shadows = message.cast_shadows();
   if (message.has_receive_shadows()) object.receive_shadows = message.receive_shadows();
   if (message.has_own_lights()) object.own_lights = message.own_lights();
+  if (message.has_shadow_catcher()) object.shadow_catcher = message.shadow_catcher();
   ApplyPosing(message, object);
   Within("material", [&] { Apply(message.material(), assets, object.material); });
 }
@@ -166,7 +185,7 @@ void Apply(const v1::Environment& message, const SceneAssets& assets, Environmen
   if (message.has_map() || message.studio()) {
     environment.map = message.studio()
                           ? StudioEnvironment()
-                          : assets.Get<EnvironmentMap>(AssetKind::kEnvironment, message.map());
+                          : assets.Get<EnvironmentMap>(KindOfMap(message), message.map());
     environment.color.setOnes();
   } else if (!message.color().empty()) {
     environment.map = nullptr;
@@ -177,6 +196,21 @@ void Apply(const v1::Environment& message, const SceneAssets& assets, Environmen
   if (message.has_rotation_deg())
     environment.rotation_rad = Radians(Number("rotation_deg", message.rotation_deg(), kFinite));
   if (message.has_skybox()) environment.skybox = message.skybox();
+  if (message.has_layout() && !message.has_map()) Reject("layout: give it with 'map'");
+  if (message.has_cast_shadows()) environment.cast_shadows = message.cast_shadows();
+  if (message.has_map() || message.studio() || !message.color().empty() ||
+      message.has_constellation())
+    environment.constellation = nullptr;
+  ApplyGround(message, environment);
+  if (message.has_placement() && !message.has_constellation())
+    Reject("placement: give it with 'constellation'");
+  if (message.constellation() == 0) return;
+  if (!environment.map) Reject("constellation: it needs a 'map'");
+  const double count = Number("constellation", message.constellation(),
+                              {0, limits::kConstellation, "a count up to 256"});
+  environment.constellation = std::make_shared<std::vector<SkySource>>(Constellation(
+      SkyOf(*environment.map, 512), static_cast<int>(count),
+      Choice<Placement>("placement", message.placement(), v1::Environment::Placement_ARRAYSIZE)));
 }
 
 void Apply(const v1::Settings& message, Settings& settings) {

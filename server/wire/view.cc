@@ -44,6 +44,9 @@ ViewRequest ReadView(const v1::View& view, const std::string& place) {
     request.flow_time = Number(place + ".flow_time", view.flow_time(), kFinite);
   if (view.camera_change().has_calibration())
     Reject("{}.camera_change.calibration: a view names no files; give 'calibration_text'", place);
+  if (!view.camera_change().plate().empty())
+    Reject("{}.camera_change.plate: a view names no files", place);
+  request.own_camera = view.own_camera();
   if (!view.has_camera_change() && !view.has_settings_change()) return request;
   request.adjust = [view, place](Node& node, Settings& settings) {
     Within(place + ".camera_change", [&] {

@@ -10,6 +10,7 @@ import farlight
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("FARLIGHT_PROGRAM", ROOT / "build" / "farlight")
 DEMO = ROOT / "examples" / "demo"
+SHARED = ROOT.parent / "shared"
 K0 = {"fx": 500, "fy": 500, "cx": 319.5, "cy": 239.5}
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from conftest import DEMO, PROGRAM, ROOT, run, wall_scene
+from conftest import DEMO, PROGRAM, SHARED, run, wall_scene
 
-SHARED_SCENES = ROOT.parent / "shared" / "scenes"
+SHARED_SCENES = SHARED / "scenes"
 STEPS = "".join(json.dumps({"poses": {"wall": {"position": [0, 0, z]}}}) + "\n{}\n" for z in (1, 4))
 
 

@@ -211,9 +211,10 @@ def test_a_light_that_makes_no_sense_is_refused(client, light, message):
         client.open(floor_scene(light))
 
 
-def test_the_tour_draws_the_sheets_that_the_docs_show(tmp_path):
-    subprocess.run([sys.executable, ROOT / "examples" / "lighting.py", tmp_path], check=True)
-    shown = sorted((ROOT / "docs" / "lighting").iterdir())
+@pytest.mark.parametrize("tour", ["lighting", "environments"])
+def test_a_tour_draws_the_sheets_that_the_docs_show(tmp_path, tour):
+    subprocess.run([sys.executable, ROOT / "examples" / f"{tour}.py", tmp_path], check=True)
+    shown = sorted((ROOT / "docs" / tour).iterdir())
     assert [path.name for path in shown] == sorted(path.name for path in tmp_path.iterdir())
     for path in shown:
         drawn, kept = (np.array(Image.open(each), int) for each in (tmp_path / path.name, path))

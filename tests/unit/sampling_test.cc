@@ -175,8 +175,8 @@ TEST(Sampling, TheSky) {
   const std::string file = ReadFile(SaveHdr("patchy.hdr", 32, [](const Vector3d& d) {
     return Vector3d::Constant(std::exp(3 * d.x() * d.z() + d.y()));
   }));
-  const trace::Sky sky(
-      Environment{.map = PrepareEnvironment(DecodeImage(file)), .rotation_rad = 0.7});
+  const trace::Sky sky(Environment{
+      .map = PrepareEnvironment(DecodeImage(file), ProbeLayout::kLatLong), .rotation_rad = 0.7});
   EXPECT_LT(
       SurpriseOnSphere([&](const wide::Draws& u) { return wide::SampleSky(sky, u.pair).direction; },
                        [&](const wide::vec3& d) { return wide::MeetSky(sky, d).density; }),

@@ -120,6 +120,11 @@ class Frame:
         return self._decode("false_color")
 
     @cached_property
+    def rgba(self) -> npt.NDArray[np.uint8]:
+        """Height x width x 4: the objects and their shadows on catchers, over nothing."""
+        return self._decode("rgba")
+
+    @cached_property
     def names(self) -> dict[int, str]:
         """Of the objects in `instance`."""
         return {int(key): name for key, name in json.loads(self.encoded("names")).items()}

@@ -52,9 +52,15 @@ def _flow(flow: Values) -> Picture:
     return _bytes(1 - (1 - hues) * strength.clip(0, 1)[..., None])
 
 
+def _over_checks(rgba: Values) -> Picture:
+    checks = 0.7 + 0.2 * ((np.indices(rgba.shape[:2]) // 8).sum(0) % 2)[..., None]
+    return _bytes(checks + (rgba[..., :3] / 255 - checks) * (rgba[..., 3:] / 255))
+
+
 PREVIEWS: dict[str, Callable[[Values], Picture]] = {
     "color": np.asarray,
     "false_color": np.asarray,
+    "rgba": _over_checks,
     "radiance": _light,
     "irradiance": _light,
     "depth": _depth,

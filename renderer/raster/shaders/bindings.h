@@ -50,6 +50,9 @@
 #define UNIT_LIGHT_TABLE 36
 #define UNIT_TILE_LIGHTS 37
 
+// As kProjectedUvs.
+#define PROJECTED_UVS 2
+
 // A light's outline. The flat ones come last.
 #define SHAPE_NONE 0
 #define SHAPE_BALL 1

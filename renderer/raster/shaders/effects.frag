@@ -20,7 +20,7 @@ void main() {
       GlossySurroundings(point.n, point.v, point.brdf.nv, point.roughness) * point.brdf.single;
   vec3 change = vec3(0);
 #if OCCLUDED
-  float open = min(share, MeanOcclusion(floor(gl_FragCoord.xy), 2, point.p, point.n));
+  float open = clamp(MeanOcclusion(floor(gl_FragCoord.xy), 2, point.p, point.n), 0, share);
   change = FromSurroundings(point) * (open - share);
   share = open;
 #endif

@@ -2,7 +2,8 @@
 // size.
 //   x  the square root of base colour: 11, 11 and 10 bits
 //   y  the octahedral normal in the view's frame: 16 and 16
-//   z  roughness 10, metallic 7, specular 7, occlusion 8
+//   z  roughness 10, metallic 7, specular 7, occlusion 8. A specular over 1 marks what takes no
+//      shadows, which is shaded forward
 //   w  1/z as a float, or 0 for nothing. Its last five bits tag the material, and the sixth says
 //      that a blended surface lies in front, so that one word tells where the edges are.
 // The scales make round numbers exact.
@@ -55,5 +56,7 @@ vec3 UnpackNormal(uvec4 texel) {
 
 // Rounded toward the camera, so that the point is not under its own surface.
 float UnpackInverseDepth(uvec4 texel) { return uintBitsToFloat(texel.w | kTagBits); }
+
+bool TakesShadows(uvec4 texel) { return UnpackMaterial(texel).specular <= 1; }
 
 bool HasSurface(uvec4 texel) { return texel.w > kTagBits; }

@@ -12,6 +12,7 @@ void main() {
 #if CUTOUT || DEPTH_LIMITS || SHADING == SHADING_WIREFRAME
   if (Absent(color.a)) discard;
 #endif
+  if (SHADOWED == 0) fragment.material.specular = 1.01;
   surface = PackSurface(fragment.material, fragment.occlusion, fragment.normal, InverseDepth(),
                         v_finish.w);
 #if EMISSION

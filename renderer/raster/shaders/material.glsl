@@ -3,6 +3,7 @@
 #include "renderer/raster/shaders/triangle.glsl"
 #include "renderer/raster/shaders/varyings.glsl"
 #include "renderer/shading/brdf.h"
+#include "renderer/shading/directions.h"
 #include "renderer/shading/layer_factors.h"
 
 layout(binding = UNIT_BASE_COLOR) uniform sampler2D BASE_COLOR_MAP;
@@ -20,10 +21,12 @@ layout(std140, binding = BLOCK_MATERIAL) uniform Material {
   vec4 phong_specular;  // With the shininess.
   float thickness;      // Of solid glass, on average.
   mat2x3 uv_transforms[MATERIAL_UNITS];
+  mat3x4 projector;
 };
 
 vec2 Coordinates(int unit, int set) {
   vec2 uv = set == 0 ? v_uv0 : v_uv1;
+  if (set == PROJECTED_UVS) uv = Stereographic(vec4(v_uv0, v_uv1.x, 1) * projector);
   return MAPPED != 0 ? vec3(uv, 1) * uv_transforms[unit] : uv;
 }
 

@@ -5,7 +5,7 @@ layout(binding = UNIT_SCREEN_EFFECT) uniform sampler2DRect coarse;
 // Averages `side` by `side` texels of occlusion around a pixel, less those that are
 // off the plane through p.
 float MeanOcclusion(vec2 at, int side, vec3 p, vec3 n) {
-  vec3 across = n / (4 * screen_ray.x * (ORTHOGRAPHIC != 0 ? 1 : p.z));
+  vec3 across = n / (2 * screen_ray.x * (ORTHOGRAPHIC != 0 ? 1 : p.z));
   vec2 sum = vec2(0);
   for (int i = 0; i < side * side && p.z < kFar; ++i) {
     ivec2 texel = clamp(ivec2(at / 2) + ivec2(i % side, i / side) - (side - 1) / 2, ivec2(0),

@@ -37,10 +37,12 @@ vec4 Mirrored(Point point, float trust) {
   way *= Saturate(min(room.x, room.y));
 
   // Steps lengthen, and the one that crosses a surface is then halved again and again.
-  vec2 span = vec2(0);
+  // None is within the ray's own pixel, which holds one depth for all of a slope.
+  float one_pixel = 1 / max(max(abs(way.x), abs(way.y)), 1);
+  vec2 span = vec2(0.5 * one_pixel);
   bool crossed = false;
   for (int i = 1; i <= kSteps && !crossed && trust > 0; ++i) {
-    span = vec2(span.y, Square(float(i) / kSteps));
+    span = vec2(span.y, min(max(Square(float(i) / kSteps), i * one_pixel), 1));
     vec3 at = start + way * span.y;
     float behind = Behind(at);
     // It may pass far behind what stands in front.

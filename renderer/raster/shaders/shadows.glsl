@@ -4,7 +4,8 @@
 // How far toward the light, from p, lies what the map holds on the light's way to x; in units of
 // `span`, and 0 if it is not above the surface.
 float BlockerOver(Light light, int i, Kind kind, vec3 p, vec3 x, vec3 n, vec3 l, float span) {
-  Tap tap = TapAt(light, i, kind, p, x, vec3(0));
+  Tap tap = TapAt(light, i, kind, p, x, n);
+  x += n * (kLift * tap.texel);
   vec3 blocker;
   if (kind.shadow == SHADOW_CASCADES) {
     float depth = textureLod(cascades, PlaceOf(tap), 0).x;

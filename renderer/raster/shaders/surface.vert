@@ -29,6 +29,10 @@ void main() {
   v_tangent = vec4(normalize(tangent.xyz * linear), tangent.w * handedness);
   v_uv0 = uv0 * mapping.xy;
   v_uv1 = uv1 * mapping.xy;
+#if BASE_COLOR_UV == PROJECTED_UVS
+  v_uv0 = position.xy;
+  v_uv1 = position.zz;
+#endif
   v_color = color;
 
   v_base_color = base_color;

@@ -26,6 +26,21 @@ inline std::vector<Footprint> Footprints(int64_t from, int64_t to) {
   return footprints;
 }
 
+/// At a place from 0 to 1 each way. `load(i)` returns pixel i.
+template <typename Value, typename Load>
+Value Bilinear(Extent size, float u, float v, const Load& load) {
+  const auto between = [](int count, float place, const auto& at) -> Value {
+    const float x =
+        std::clamp(place * static_cast<float>(count) - 0.5f, 0.0f, static_cast<float>(count - 1));
+    const int low = static_cast<int>(x);
+    const float share = x - static_cast<float>(low);
+    return (1 - share) * at(low) + share * at(std::min(low + 1, count - 1));
+  };
+  return between(size.height, v, [&](size_t y) {
+    return between(size.width, u, [&](size_t x) -> Value { return load(y * size.width + x); });
+  });
+}
+
 /// Resizes by area, which keeps the mean. `load(i)` returns source pixel i as an Eigen::Array4f,
 /// and `store(i, value)` takes target pixel i.
 template <typename Load, typename Store>
