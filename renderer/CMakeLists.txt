@@ -63,4 +63,4 @@ endif()
 
 farlight_generate(farlight_import digest_sources.cmake renderer/import/source_digest.h
   import/* scene/*.h scene/deform.cc shading/*.h)
-farlight_generate(farlight_raster embed_shaders.cmake shader_sources.cc raster/shaders/* shading/*.h)
+farlight_generate(farlight_raster embed_files.cmake shaders.inc raster/shaders/* shading/*.h)

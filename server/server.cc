@@ -8,8 +8,11 @@
 
 #include "renderer/core/machine.h"
 #include "renderer/raster/raster_engine.h"
+#include "server/drake/endpoint.h"
 #include "server/grpc/grpc_server.h"
 #include "server/http/http_server.h"
+#include "server/http/router.h"
+#include "server/viewer/viewer.h"
 
 namespace farlight {
 namespace {
@@ -37,42 +40,98 @@ std::filesystem::path DefaultCacheFolder() {
 
 // In order of dependence: each part ends before those that it uses.
 struct Server::Parts {
-  explicit Parts(const ServerOptions& options)
-      : assets(options.cache_folder, {.program = options.program}),
-        sessions(options.max_sessions) {}
+  struct Holder {
+    Holder(const std::filesystem::path& folder, const ServerOptions& given, DiskCache& cache)
+        : assets(folder, cache, {.program = given.program}), sessions(given.max_sessions) {}
+    AssetStore assets;
+    SessionTable sessions;
+  };
 
+  explicit Parts(ServerOptions given) : options(std::move(given)) {}
+
+  ServerOptions options;
+  net::TlsContext tls = net::MakeTlsContext(options.tls);
+  DiskCache disk{options.cache_folder};
   tbb::global_control threads{tbb::global_control::max_allowed_parallelism,
                               static_cast<size_t>(CpuBudget())};
+  std::unique_ptr<net::Listener> grpc_port;
+  std::unique_ptr<net::Listener> http_port;
+  std::string token;
   WorkerPool workers;
-  AssetStore assets;
-  SessionTable sessions;
+  Intake intake{workers};
+  std::list<Holder> holders;
+  Gate gate;
+  drake::Endpoint drake;
   std::unique_ptr<GrpcServer> grpc;
-  std::unique_ptr<HttpServer> http;
+  std::unique_ptr<http::HttpServer> http;
 };
 
 Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(options)) {
-  for (const DeviceInfo& device : ChooseDevices(gl::ThisMachine(), options.devices)) {
-    auto worker = std::make_unique<RenderWorker>(device, [&] { return MakeRasterEngine(device); });
-    DrawTestFrame(*worker);
-    parts_->workers.Add(std::move(worker));
-  }
-  parts_->grpc = std::make_unique<GrpcServer>(
-      Backend{parts_->assets, parts_->sessions, parts_->workers,
-              SessionTable::Seconds(options.lease_s), options.cache_folder},
-      options.grpc_address);
+  Parts& p = *parts_;
+  if (!options.grpc_address.empty())
+    p.grpc_port = std::make_unique<net::Listener>(options.grpc_address, "gRPC");
   if (!options.http_address.empty())
-    parts_->http = std::make_unique<HttpServer>(options.http_address);
-  for (size_t i = 0; i < parts_->workers.size(); ++i) {
-    const DeviceInfo& device = parts_->workers[i].device();
+    p.http_port = std::make_unique<net::Listener>(options.http_address, "HTTP");
+  for (const DeviceInfo& device : ChooseDevices(gl::ThisMachine(), options.devices)) {
+    auto worker =
+        std::make_unique<RenderWorker>(device, [device] { return MakeRasterEngine(device); });
+    DrawTestFrame(*worker);
+    p.workers.Add(std::move(worker));
     spdlog::info("drawing on device {}, with OpenGL {}", gl::Describe(device), device.api_version);
   }
+  const bool wide =
+      (p.grpc_port && !p.grpc_port->loopback()) || (p.http_port && !p.http_port->loopback());
+  const std::vector<std::string> tokens =
+      !options.tokens.empty() ? options.tokens : std::vector{wide ? RandomId() : ""};
+  p.token = tokens.front();
+  for (const std::string& token : tokens) {
+    // A token that is made anew at each start would find a cold cache.
+    const std::filesystem::path folder =
+        options.tokens.empty()
+            ? options.cache_folder
+            : options.cache_folder / "holders" / DigestOf("folder " + token).substr(0, 32);
+    Parts::Holder& holder = p.holders.emplace_back(folder, options, p.disk);
+    p.gate.Add(token,
+               {holder.assets, holder.sessions, p.workers, p.intake,
+                SessionTable::Seconds(options.lease_s), options.cache_folder, http_address()});
+  }
+  p.grpc = std::make_unique<GrpcServer>(p.gate, p.grpc_port.get(), options.tls, options.lease_s);
+}
+
+void Server::OpenHttp() {
+  Parts& p = *parts_;
+  const ServerOptions& options = p.options;
+  if (!p.http_port) return;
+  p.http = std::make_unique<http::HttpServer>(
+      *p.http_port, p.tls,
+      http::Router{p.gate, p.intake, p.http_port->loopback(), options.allowed_hosts,
+                   options.allowed_origins, viewer::Serve,
+                   std::bind_front(&drake::Endpoint::Serve, &p.drake)});
 }
 
 Server::~Server() = default;
 
-std::string Server::grpc_address() const { return parts_->grpc->address(); }
+std::string Server::grpc_address() const {
+  return parts_->grpc_port ? parts_->grpc_port->address() : "";
+}
 
-std::string Server::http_address() const { return parts_->http ? parts_->http->address() : ""; }
+std::string Server::http_address() const {
+  return parts_->http_port ? parts_->http_port->address() : "";
+}
+
+const std::string& Server::token() const { return parts_->token; }
+
+void Server::AddPreset(const std::string& name, const std::string& session) {
+  parts_->drake.AddPreset(name, *parts_->gate.Admit(token()).sessions.Pin(session));
+}
+
+void Server::CheckHealth() { parts_->grpc->SetReady(parts_->intake.ready()); }
+
+bool Server::Drain(std::chrono::milliseconds patience) {
+  parts_->intake.StopAdmitting();
+  CheckHealth();
+  return parts_->intake.WaitUntilIdle(patience);
+}
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {
   return parts_->grpc->InProcessChannel();

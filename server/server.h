@@ -5,6 +5,7 @@
 #include <string>
 
 #include "renderer/gl/devices.h"
+#include "server/net/socket.h"
 
 namespace grpc {
 class Channel;
@@ -25,6 +26,11 @@ struct ServerOptions {
   size_t max_sessions = 256;
   double lease_s = 1800;
   gl::DeviceChoice devices = {};
+  /// With none, a server on loopback lets everyone in, and any other makes one.
+  std::vector<std::string> tokens;
+  net::TlsFiles tls;
+  std::vector<std::string> allowed_hosts;
+  std::vector<std::string> allowed_origins;
 };
 
 /// The whole service. It serves from construction, once a test frame has been drawn, until it is
@@ -37,6 +43,21 @@ class Server {
   /// With the ports that were taken; empty if there is no socket.
   std::string grpc_address() const;
   std::string http_address() const;
+
+  /// The first, which may be one that it has made; empty if it needs none.
+  const std::string& token() const;
+
+  /// Makes a session's lights, settings and objects the setting for Drake's requests to
+  /// /render/`name`, or to /render for "default". The session must have been opened with `token`.
+  void AddPreset(const std::string& name, const std::string& session);
+
+  /// Until this, HTTP connections wait, so that none finds a preset missing.
+  void OpenHttp();
+
+  /// Tells gRPC's health service whether it is ready. Call it now and then.
+  void CheckHealth();
+  /// Refuses new work, and waits at most this long for the rest. Returns whether that has ended.
+  bool Drain(std::chrono::milliseconds patience);
 
   /// Reaches the gRPC service without a socket.
   std::shared_ptr<grpc::Channel> InProcessChannel();

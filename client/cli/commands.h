@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "client/cpp/client.h"
 #include "server/server.h"
 
 namespace farlight::cli {
@@ -13,14 +14,18 @@ namespace farlight::cli {
 struct ServeOptions {
   ServerOptions server{.grpc_address = "127.0.0.1:50051", .http_address = "127.0.0.1:8000"};
   bool exit_with_stdin = false;
+  std::filesystem::path token_file;
+  std::vector<std::string> presets;  ///< Each is NAME=SCENE.
+  std::filesystem::path scene;       ///< For `view`.
 };
 
 /// Serves until SIGINT or SIGTERM. @pre The process has one thread.
-void Serve(const ServeOptions& options);
+void Serve(ServeOptions options);
 
 /// Where a command draws: on the server at an address, or else on one in this process.
 struct ServiceOptions {
   std::string address;
+  client::ConnectOptions connect;
   ServerOptions own;
 };
 

@@ -66,7 +66,8 @@ void AimFlow(std::span<const JobStep> later, v1::View& view) {
 
 Service::Service(const ServiceOptions& options, bool announce)
     : own_(options.address.empty() ? std::make_unique<Server>(options.own) : nullptr),
-      client_(own_ ? client::Client(own_->InProcessChannel()) : client::Client(options.address)) {
+      client_(own_ ? client::Client(own_->InProcessChannel())
+                   : client::Client(options.address, options.connect)) {
   if (!announce) return;
   const v1::ServerInfo info = client_.Info();
   fmt::print(stderr, "Drawing on the {}: {}\n", info.gpu() ? "GPU" : "CPU",

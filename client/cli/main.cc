@@ -1,11 +1,11 @@
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
-
 #include <CLI/CLI.hpp>
 #include <csignal>
 
 #include "client/cli/commands.h"
 #include "client/cli/env.h"
+#include "client/cli/logging.h"
+#include "client/cli/server_flags.h"
+#include "renderer/core/error.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/import/import_process.h"
@@ -15,45 +15,6 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
-
-// gRPC would take an address with no port as port 443, and a large port modulo 65536.
-CLI::Validator Address(bool may_be_off) {
-  const auto check = [=](std::string& address) -> std::string {
-    if (may_be_off && address == "off") return address = "";
-    const size_t colon = address.rfind(':');
-    const std::string port = colon == std::string::npos ? "" : address.substr(colon + 1);
-    const bool valid = colon > 0 && !port.empty() && port.size() <= 5 &&
-                       port.find_first_not_of("0123456789") == std::string::npos &&
-                       std::stoi(port) <= 65535;
-    return valid ? "" : "expected HOST:PORT, but found " + Quoted(address);
-  };
-  return {check, ""};
-}
-
-// Returns those that choose devices.
-std::array<CLI::Option*, 2> AddServerOptions(CLI::App& command, ServerOptions& server) {
-  command
-      .add_option("--cache", server.cache_folder,
-                  "Folder for uploads and prepared assets; safe to delete")
-      ->type_name("DIR")
-      ->capture_default_str();
-  return {command
-              .add_option("--device", server.devices.devices,
-                          "Indices or UUIDs from 'farlight devices'; default: every GPU")
-              ->type_name("LIST")
-              ->delimiter(',')
-              ->allow_extra_args(false),
-          command.add_flag("--require-gpu", server.devices.require_gpu,
-                           "Fail rather than draw on the CPU")};
-}
-
-void AddServiceOptions(CLI::App& command, ServiceOptions& service) {
-  const auto [device, require_gpu] = AddServerOptions(command, service.own);
-  command.add_option("--server", service.address, "Use this server, not one in this process")
-      ->type_name("HOST:PORT")
-      ->check(Address(false))
-      ->excludes(device, require_gpu);
-}
 
 void AddJobOptions(CLI::App& command, JobOptions& job, const std::string& default_output) {
   command.add_option("--steps", job.steps, "JSON Lines file with one frame a line")
@@ -76,30 +37,7 @@ void AddJobOptions(CLI::App& command, JobOptions& job, const std::string& defaul
       ->type_name("N")
       ->check(CLI::Range(1U, limits::kSamples));
   command.add_flag("--denoise", job.denoise, "Denoise, with the path engine");
-  AddServiceOptions(command, job.service);
-}
-
-CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
-  CLI::App* command = app.add_subcommand("serve", "Run the render service");
-  ServerOptions& server = options.server;
-  command->add_option("--grpc", server.grpc_address, "Port 0 takes a free one")
-      ->type_name("HOST:PORT")
-      ->capture_default_str()
-      ->check(Address(false));
-  command->add_option("--http", server.http_address, "For health checks; or 'off'")
-      ->type_name("HOST:PORT")
-      ->capture_default_str()
-      ->transform(Address(true));
-  AddServerOptions(*command, server);
-  command->add_option("--max-sessions", server.max_sessions, "Refuse sessions past this many")
-      ->capture_default_str()
-      ->check(CLI::Range(1, 1'000'000));
-  command->add_option("--lease", server.lease_s, "Seconds until an unused session ends")
-      ->capture_default_str()
-      ->check(CLI::Range(0.001, 86400.0));
-  command->add_flag("--exit-with-stdin", options.exit_with_stdin,
-                    "Stop when the pipe on standard input closes");
-  return command;
+  AddServiceFlags(command, job.service);
 }
 
 CLI::App* AddRender(CLI::App& app, RenderOptions& options) {
@@ -135,7 +73,7 @@ CLI::App* AddInspect(CLI::App& app, InspectOptions& options) {
   CLI::App* command = app.add_subcommand("inspect", "Report on a model, or on those of a scene");
   command->add_option("file", options.file, "Model or scene file")->type_name("FILE")->required();
   command->add_flag("--json", options.json, "Print a line of JSON for each model");
-  AddServiceOptions(*command, options.service);
+  AddServiceFlags(*command, options.service);
   return command;
 }
 
@@ -147,11 +85,22 @@ int Run(int argc, char** argv) {
   std::string log_level;
   app.add_option("--log-level", log_level, "Default: info for serve, else warn")
       ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  std::string log_format = "text";
+  app.add_option("--log-format", log_format)
+      ->capture_default_str()
+      ->check(CLI::IsMember({"text", "json"}));
+  AddConfigFlag(app);
   ServeOptions serve_options;
   RenderOptions render_options;
   BenchOptions bench_options;
   InspectOptions inspect_options;
-  const CLI::App* serve = AddServe(app, serve_options);
+  CLI::App* serve = app.add_subcommand("serve", "Run the render service");
+  AddServeFlags(*serve, serve_options);
+  CLI::App* view = app.add_subcommand("view", "Serve a scene, and print the viewer's address");
+  view->add_option("scene", serve_options.scene, "Scene or model file")
+      ->type_name("FILE")
+      ->required();
+  AddServeFlags(*view, serve_options);
   const CLI::App* render = AddRender(app, render_options);
   const CLI::App* inspect = AddInspect(app, inspect_options);
   const CLI::App* bench = AddBench(app, bench_options);
@@ -160,24 +109,25 @@ int Run(int argc, char** argv) {
   CLI::App* selftest =
       app.add_subcommand("selftest", "Check this machine's frames against exact values");
   ServiceOptions selftest_options;
-  AddServiceOptions(*selftest, selftest_options);
+  AddServiceFlags(*selftest, selftest_options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
     const bool chosen = !app.get_subcommands().empty();
-    Reject("{}; see 'farlight --help'",
-           chosen ? error.what()
-                  : "expected a command: serve, render, inspect, env, bench, devices or selftest");
+    Reject(
+        "{}; see 'farlight --help'",
+        chosen
+            ? error.what()
+            : "expected a command: serve, view, render, inspect, env, bench, devices or selftest");
   }
 
-  spdlog::set_default_logger(spdlog::stderr_color_mt("farlight"));
-  spdlog::set_pattern("%Y-%m-%d %T.%e %^%l%$ %v");
-  spdlog::set_level(spdlog::level::from_str(!log_level.empty() ? log_level
-                                            : serve->parsed()  ? "info"
-                                                               : "warn"));
-  if (serve->parsed()) Serve(serve_options);
+  StartLogging(!log_level.empty() ? log_level
+               : serve->parsed()  ? "info"
+                                  : "warn",
+               log_format == "json");
+  if (serve->parsed() || view->parsed()) Serve(serve_options);
   if (render->parsed()) Render(render_options);
   if (inspect->parsed()) Inspect(inspect_options);
   if (bench->parsed()) Bench(bench_options);

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "client/cpp/connection.h"
+#include "client/cpp/session_link.h"
 #include "renderer/core/files.h"
 #include "renderer/core/text.h"
 
@@ -11,13 +11,49 @@ namespace {
 
 using Stub = Connection::Stub;
 
-std::shared_ptr<grpc::Channel> Dial(const std::string& address) {
+std::shared_ptr<grpc::Channel> Dial(const std::string& address, const ConnectOptions& options) {
   grpc::ChannelArguments arguments;
   // A proxy that is set for the web would get the traffic to a render server too.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // An image in one HTTP/2 frame, not one for each 16 KiB.
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 4 << 20);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  // Pings find a server that has frozen or vanished.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  const bool tls = options.tls || !options.tls_ca.empty();
+  return grpc::CreateCustomChannel(
+      address,
+      tls ? grpc::SslCredentials({options.tls_ca.empty() ? "" : ReadFile(options.tls_ca)})
+          : grpc::InsecureChannelCredentials(),
+      arguments);
+}
+
+ConnectOptions Completed(ConnectOptions options) {
+  if (const char* token = std::getenv("FARLIGHT_TOKEN"); token != nullptr && options.token.empty())
+    options.token = token;
+  if (!std::ranges::all_of(options.token, [](char c) { return c > ' ' && c <= '~'; }))
+    Reject("a token must be ASCII with no spaces");
+  return options;
+}
+
+// A server that has started again does not know the session, and the stream tells that apart.
+template <typename Request, typename Response>
+Response CallOn(SessionLink& link,
+                grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                Request request) {
+  if (link.in_flight() == 0) {
+    v1::StepRequest hello;
+    hello.set_no_frames(true);
+    link.Send(hello, {});
+    link.Receive();
+  }
+  return link.Retrying([&] {
+    request.set_session(link.opened().session());
+    return link.connection()->Call(method, request);
+  });
 }
 
 }  // namespace
@@ -64,89 +100,77 @@ std::optional<v1::Rendering> Watcher::Next() {
   }
 }
 
-Session::Session(std::shared_ptr<Connection> connection, v1::OpenSessionResponse opened)
-    : connection_(std::move(connection)),
-      opened_(std::move(opened)),
-      steps_(std::make_unique<RenderingStream<v1::StepRequest>>(connection_, &Stub::Step)) {
-  // Ties the stream to the session, which then cannot expire.
-  v1::StepRequest hello;
-  hello.set_no_frames(true);
-  Send(hello);
-  ReceiveAny();
-}
-
+Session::Session(std::unique_ptr<SessionLink> link) : link_(std::move(link)) {}
 Session::Session(Session&&) noexcept = default;
+Session::~Session() = default;
 
-Session::~Session() {
-  if (!connection_) return;
-  steps_.reset();
-  v1::CloseSessionRequest request;
-  request.set_session(opened_.session());
-  v1::CloseSessionResponse response;
-  grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(5));
-  // If this fails, the lease ends the session.
-  connection_->stub().CloseSession(&context, request, &response);
-}
+const v1::OpenSessionResponse& Session::opened() const { return link_->opened(); }
+size_t Session::in_flight() const { return link_->in_flight(); }
 
 v1::UpdateResponse Session::Update(const v1::Edit& edit) {
   v1::UpdateRequest request;
-  request.set_session(opened_.session());
   *request.mutable_edit() = edit;
-  return connection_->WithFiles(*request.mutable_files(), {},
-                                [&] { return connection_->Call(&Stub::Update, request); });
+  v1::UpdateResponse response = link_->connection()->WithFiles(
+      *request.mutable_files(), {}, [&] { return CallOn(*link_, &Stub::Update, request); });
+  v1::StepRequest made;
+  made.mutable_edit()->Swap(request.mutable_edit());
+  made.mutable_files()->swap(*request.mutable_files());
+  link_->Note(std::move(made), {});
+  return response;
 }
 
 v1::Rendering Session::Step(v1::StepRequest step, const std::filesystem::path& folder) {
-  if (in_flight_ > 0) Reject("receive the {} steps in flight before calling Step", in_flight_);
-  return Checked(connection_->WithFiles(*step.mutable_files(), folder, [&] {
-    Send(step);
-    return ReceiveAny();
+  if (in_flight() > 0) Reject("receive the {} steps in flight before calling Step", in_flight());
+  return Checked(link_->connection()->WithFiles(*step.mutable_files(), folder, [&] {
+    link_->Send(step, folder);
+    return link_->Receive();
   }));
 }
 
 void Session::Send(v1::StepRequest step) {
-  if (in_flight_ == kMaxInFlight)
-    Reject("{} steps are in flight, which is the limit; receive one first", in_flight_);
-  step.set_session(opened_.session());
-  steps_->Write(step);
-  ++in_flight_;
-}
-
-v1::Rendering Session::ReceiveAny() {
-  if (in_flight_ == 0) Reject("no step is in flight");
-  --in_flight_;
-  return steps_->Read();
+  if (in_flight() == kMaxInFlight)
+    Reject("{} steps are in flight, which is the limit; receive one first", in_flight());
+  link_->Send(std::move(step), {});
 }
 
 v1::Rendering Session::Receive() {
-  v1::Rendering rendering = Checked(ReceiveAny());
+  if (in_flight() == 0) Reject("no step is in flight");
+  v1::Rendering rendering = Checked(link_->Receive());
   if (rendering.has_needs())
     Reject("a step that names files must go through Step or Update, not Send");
   return rendering;
 }
 
 Watcher Session::Watch() {
-  return Watcher(std::make_unique<Watcher::State>(connection_, opened_.session()));
+  return Watcher(std::make_unique<Watcher::State>(link_->connection(), opened().session()));
+}
+
+v1::TrackedCamera Session::TrackedCamera() const {
+  return CallOn(*link_, &Stub::GetTrackedCamera, v1::GetTrackedCameraRequest());
+}
+
+void Session::SetTrackedCamera(const v1::Pose& pose) {
+  v1::SetTrackedCameraRequest request;
+  *request.mutable_pose() = pose;
+  CallOn(*link_, &Stub::SetTrackedCamera, request);
 }
 
 v1::MeasureResponse Session::Measure(v1::MeasureRequest request) const {
-  request.set_session(opened_.session());
-  return connection_->Call(&Stub::Measure, request);
+  return CallOn(*link_, &Stub::Measure, std::move(request));
 }
 
 v1::MeasureLightsResponse Session::MeasureLights(const v1::View& view) const {
   v1::MeasureLightsRequest request;
-  request.set_session(opened_.session());
   *request.mutable_view() = view;
-  return connection_->Call(&Stub::MeasureLights, request);
+  return CallOn(*link_, &Stub::MeasureLights, request);
 }
 
 void Session::SaveRecording(const std::filesystem::path& folder) const {
   v1::GetRecordingRequest request;
-  request.set_session(opened_.session());
+  request.set_session(opened().session());
+  Connection& connection = *link_->connection();
   grpc::ClientContext context;
-  const auto reader = connection_->stub().GetRecording(&context, request);
+  const auto reader = connection.stub().GetRecording(connection.Signed(context), request);
   std::optional<AtomicFile> file;
   std::string current;
   for (v1::RecordingPiece piece; reader->Read(&piece);) {
@@ -164,15 +188,19 @@ void Session::SaveRecording(const std::filesystem::path& folder) const {
     }
     file->Write(piece.data());
   }
-  connection_->Check(reader->Finish());
+  connection.Check(reader->Finish());
   if (file) file->Commit();
 }
 
-Client::Client(const std::string& address)
-    : connection_(std::make_shared<Connection>(Dial(address), Printable(address))) {}
+Client::Client(const std::string& address, ConnectOptions options) {
+  const auto channel = Dial(address, options);
+  connection_ =
+      std::make_shared<Connection>(channel, Printable(address), Completed(std::move(options)));
+}
 
-Client::Client(const std::shared_ptr<grpc::Channel>& channel)
-    : connection_(std::make_shared<Connection>(channel, "the other end of the channel")) {}
+Client::Client(const std::shared_ptr<grpc::Channel>& channel, ConnectOptions options)
+    : connection_(std::make_shared<Connection>(channel, "the other end of the channel",
+                                               Completed(std::move(options)))) {}
 
 v1::ServerInfo Client::Info() const { return connection_->Call(&Stub::GetServerInfo, {}); }
 
@@ -192,9 +220,9 @@ Session Client::Open(v1::SceneSource source, const std::filesystem::path& folder
   v1::OpenSessionRequest request;
   request.set_record(options.record);
   *request.mutable_scene() = std::move(source);
-  return {connection_,
-          connection_->WithFiles(*request.mutable_scene()->mutable_files(), folder,
-                                 [&] { return connection_->Call(&Stub::OpenSession, request); })};
+  request.set_name(options.name);
+  request.set_unattended(options.unattended);
+  return Session(std::make_unique<SessionLink>(connection_, std::move(request), folder));
 }
 
 v1::Rendering Client::Render(const std::filesystem::path& scene_file,
@@ -202,14 +230,14 @@ v1::Rendering Client::Render(const std::filesystem::path& scene_file,
   v1::RenderRequest request;
   *request.mutable_step() = step;
   *request.mutable_scene() = OfferSceneFile(scene_file);
-  return connection_->WithFiles(*request.mutable_scene()->mutable_files(), scene_file.parent_path(),
-                                [&] {
-                                  grpc::ClientContext context;
-                                  const auto reader = connection_->stub().Render(&context, request);
-                                  std::optional<v1::Rendering> rendering = ReadRendering(*reader);
-                                  connection_->Check(reader->Finish());
-                                  return std::move(rendering).value_or(v1::Rendering());
-                                });
+  return connection_->WithFiles(
+      *request.mutable_scene()->mutable_files(), scene_file.parent_path(), [&] {
+        grpc::ClientContext context;
+        const auto reader = connection_->stub().Render(connection_->Signed(context), request);
+        std::optional<v1::Rendering> rendering = ReadRendering(*reader);
+        connection_->Check(reader->Finish());
+        return std::move(rendering).value_or(v1::Rendering());
+      });
 }
 
 }  // namespace farlight::client

@@ -23,8 +23,16 @@ class Channel;
 namespace farlight::client {
 
 class Connection;
-template <typename Request>
-class RenderingStream;
+class SessionLink;
+
+struct ConnectOptions {
+  std::string token;  ///< Default: $FARLIGHT_TOKEN.
+  bool tls = false;
+  std::filesystem::path
+      tls_ca;  ///< PEM certificates to trust, in place of the system's. It implies `tls`.
+  /// For how long a session tries to rebuild itself once its server has gone. 0 is not at all.
+  double reconnect_s = 60;
+};
 
 /// A live view of a session: the newest view wins, and it is redrawn when the scene changes.
 /// One thread may call Show while another waits in Next.
@@ -56,7 +64,7 @@ class Session {
   ~Session();
 
   /// Its id, cameras, warnings and reports on its models.
-  const v1::OpenSessionResponse& opened() const { return opened_; }
+  const v1::OpenSessionResponse& opened() const;
 
   v1::UpdateResponse Update(const v1::Edit& edit);
 
@@ -67,9 +75,13 @@ class Session {
   /// The two halves of Step, for keeping the server busy. A step sent this way cannot name files.
   void Send(v1::StepRequest step);
   v1::Rendering Receive();
-  size_t in_flight() const { return in_flight_; }
+  size_t in_flight() const;
 
   Watcher Watch();
+
+  /// Where the viewer last looked from. It has no pose until a viewer or this call has set one.
+  v1::TrackedCamera TrackedCamera() const;
+  void SetTrackedCamera(const v1::Pose& pose);
 
   /// A light meter.
   v1::MeasureResponse Measure(v1::MeasureRequest request) const;
@@ -83,25 +95,23 @@ class Session {
 
  private:
   friend class Client;
-  Session(std::shared_ptr<Connection> connection, v1::OpenSessionResponse opened);
-  v1::Rendering ReceiveAny();
+  explicit Session(std::unique_ptr<SessionLink> link);
 
-  std::shared_ptr<Connection> connection_;
-  v1::OpenSessionResponse opened_;
-  std::unique_ptr<RenderingStream<v1::StepRequest>> steps_;
-  size_t in_flight_ = 0;
+  std::unique_ptr<SessionLink> link_;
 };
 
 struct OpenOptions {
   bool record = false;  ///< See Session::SaveRecording.
+  std::string name;     ///< This and the next are as in OpenSessionRequest.
+  bool unattended = false;
 };
 
 /// A connection to a server. It uploads the files that scenes name. Thread-safe.
 class Client {
  public:
   /// `address` is HOST:PORT.
-  explicit Client(const std::string& address);
-  explicit Client(const std::shared_ptr<grpc::Channel>& channel);
+  explicit Client(const std::string& address, ConnectOptions options = {});
+  explicit Client(const std::shared_ptr<grpc::Channel>& channel, ConnectOptions options = {});
 
   v1::ServerInfo Info() const;
 

@@ -35,11 +35,7 @@ std::filesystem::path InAnyCase(const std::filesystem::path& path) {
 v1::File Describe(const std::filesystem::path& path) {
   v1::File file;
   try {
-    const MappedFile mapped(path);
-    if (mapped.bytes().size() > limits::kUploadBytes) {
-      Reject("it has {} bytes; the limit is {}", mapped.bytes().size(), limits::kUploadBytes);
-    }
-    file.set_digest(DigestOf(mapped.bytes()));
+    file.set_digest(DigestOf(MappedFile(path).bytes()));
   } catch (const Error& error) {
     file.set_error(error.what());
   }
@@ -94,7 +90,7 @@ void Connection::Supply(const v1::FileNeeds& needs, const std::filesystem::path&
 void Connection::Upload(const std::string& digest, std::string_view bytes) {
   grpc::ClientContext context;
   v1::UploadResponse response;
-  const auto writer = stub_.Upload(&context, &response);
+  const auto writer = stub_.Upload(Signed(context), &response);
   v1::UploadRequest piece;
   piece.set_digest(digest);
   do {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "client/cpp/client.h"
 #include "farlight/v1/service.grpc.pb.h"
 #include "renderer/core/error.h"
 
@@ -19,10 +20,18 @@ class Connection {
  public:
   using Stub = v1::RenderService::Stub;
 
-  Connection(const std::shared_ptr<grpc::Channel>& channel, std::string address)
-      : stub_(channel), address_(std::move(address)) {}
+  Connection(const std::shared_ptr<grpc::Channel>& channel, std::string address,
+             ConnectOptions options)
+      : stub_(channel), address_(std::move(address)), options_(std::move(options)) {}
 
   Stub& stub() { return stub_; }
+  const ConnectOptions& options() const { return options_; }
+
+  /// Every call's context goes through this.
+  grpc::ClientContext* Signed(grpc::ClientContext& context) const {
+    if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+    return &context;
+  }
 
   /// Throws Error unless the status is OK.
   void Check(const grpc::Status& status) const;
@@ -32,7 +41,7 @@ class Connection {
                 const Request& request) {
     grpc::ClientContext context;
     Response response;
-    Check((stub_.*method)(&context, request, &response));
+    Check((stub_.*method)(Signed(context), request, &response));
     return response;
   }
 
@@ -52,6 +61,7 @@ class Connection {
 
   Stub stub_;
   std::string address_;
+  ConnectOptions options_;
 };
 
 /// Reads one rendering and joins its chunks. Returns nothing if the stream has ended.
@@ -66,7 +76,8 @@ class RenderingStream {
  public:
   template <typename Method>
   RenderingStream(std::shared_ptr<Connection> connection, Method method)
-      : connection_(std::move(connection)), stream_((connection_->stub().*method)(&context_)) {}
+      : connection_(std::move(connection)),
+        stream_((connection_->stub().*method)(connection_->Signed(context_))) {}
   RenderingStream(const RenderingStream&) = delete;
   RenderingStream& operator=(const RenderingStream&) = delete;
   ~RenderingStream() { context_.TryCancel(); }

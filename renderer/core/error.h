@@ -14,9 +14,11 @@ enum class ErrorCode {
   kCancelled = 1,
   kInvalidArgument = 3,
   kNotFound = 5,
+  kPermissionDenied = 7,
   kResourceExhausted = 8,
   kInternal = 13,
   kUnavailable = 14,
+  kUnauthenticated = 16,
 };
 
 /// A failure to report to a user. Its text says where, what was found and what was allowed.
@@ -27,6 +29,12 @@ class Error : public std::runtime_error {
 
  private:
   ErrorCode code_;
+};
+
+/// The graphics device was reset, and all that was on it is gone.
+class ContextLost : public Error {
+ public:
+  ContextLost() : Error(ErrorCode::kInternal, "the graphics device lost its context") {}
 };
 
 template <typename... Args>

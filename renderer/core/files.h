@@ -37,6 +37,11 @@ class AtomicFile {
 
   void Write(std::string_view bytes);
   void Commit();
+  /// Under another name in the same folder.
+  void CommitAs(std::filesystem::path path) {
+    path_ = std::move(path);
+    Commit();
+  }
 
  private:
   [[noreturn]] void FailWithErrno() const;

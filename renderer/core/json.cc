@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "renderer/core/error.h"
-#include "renderer/core/limits.h"
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/text.h"
 
 namespace farlight {
@@ -75,9 +75,8 @@ class Builder : public nlohmann::json_sax<Json> {
   }
 
   bool Open(Json empty) {
-    if (open_.size() == limits::kJsonDepth) {
-      Reject("the JSON nests more than {} levels deep", limits::kJsonDepth);
-    }
+    if (const limits::Limit& depth = limits::json_depth; open_.size() == depth.value)
+      Reject("the JSON nests more than {} levels deep ({})", depth.value, depth.flag);
     Put(std::move(empty));
     open_.push_back({slot_});
     return true;

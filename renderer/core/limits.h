@@ -2,22 +2,17 @@
 
 #include <cstdint>
 
-/// Sizes past which input is refused. docs/server.md lists them for users.
+/// Sizes past which input is refused, whatever flag_limits.h says. docs/server.md lists them for
+/// users.
 namespace farlight::limits {
 
 inline constexpr uint32_t kImageSide = 16384;
-inline constexpr uint64_t kStepPixels = 1ULL << 26;
 inline constexpr uint32_t kStepFrames = 4096;
-inline constexpr uint64_t kModelTriangles = 50'000'000;
-inline constexpr uint64_t kUploadBytes = 1ULL << 30;
-inline constexpr int kMessageBytes = 64 << 20;
 inline constexpr size_t kCalibrationBytes = 1 << 20;
 inline constexpr uint32_t kSamples = 1 << 20;
 inline constexpr uint32_t kBounces = 1000;
 inline constexpr int kMeterPoints = 100'000;
 inline constexpr int kConstellation = 256;
-inline constexpr int kJsonDepth = 128;
-inline constexpr int kParentDepth = 1024;
 inline constexpr size_t kNameBytes = 512;
 /// Of any length, intensity or factor: far past real scenes, and safe to multiply as floats.
 inline constexpr double kMagnitude = 1e12;

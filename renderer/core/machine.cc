@@ -1,11 +1,14 @@
 #include "renderer/core/machine.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
+#include <sstream>
 #include <string>
 
 namespace farlight {
@@ -21,8 +24,22 @@ int CpuBudget(const std::filesystem::path& cpu_max) {
   return cpus;
 }
 
-uint64_t PhysicalMemoryBytes() {
-  return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+uint64_t UsableMemoryBytes() {
+  const uint64_t physical = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  uint64_t limit = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(limit, physical) : physical;
+}
+
+uint64_t HeldMemoryBytes() {
+  // It is read for each step, so it stays open.
+  static const int kStatm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  std::array<char, 128> text{};
+  uint64_t whole = 0;
+  uint64_t resident = 0;
+  uint64_t mapped = 0;
+  if (pread(kStatm, text.data(), text.size() - 1, 0) > 0)
+    std::istringstream(text.data()) >> whole >> resident >> mapped;
+  return (resident - mapped) * sysconf(_SC_PAGESIZE);
 }
 
 void ReturnFreeMemory() { malloc_trim(0); }

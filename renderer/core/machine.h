@@ -9,7 +9,11 @@ namespace farlight {
 /// that is less. Neither llvmpipe nor TBB looks at the quota.
 int CpuBudget(const std::filesystem::path& cpu_max = "/sys/fs/cgroup/cpu.max");
 
-uint64_t PhysicalMemoryBytes();
+/// The machine's memory, or the cgroup's limit if that is less.
+uint64_t UsableMemoryBytes();
+
+/// This process's resident size, less the files that it maps, which the system can take back.
+uint64_t HeldMemoryBytes();
 
 /// Gives freed memory back to the system. It may take milliseconds.
 void ReturnFreeMemory();

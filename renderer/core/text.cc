@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <openssl/evp.h>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <filesystem>
 #include <numeric>
+
+#include "renderer/core/error.h"
 
 namespace farlight {
 namespace {
@@ -84,6 +88,25 @@ std::string PercentDecoded(std::string_view uri) {
     i += escape ? 2 : 0;
   }
   return path;
+}
+
+std::string Base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<uint8_t*>(text.data()),
+                  reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
+  return text;
+}
+
+std::string FromBase64(std::string_view text) {
+  std::string bytes(text.size() / 4 * 3, '\0');
+  const size_t padding = text.size() - (text.find_last_not_of('=') + 1);
+  if (text.size() % 4 != 0 || padding > 2 ||
+      EVP_DecodeBlock(reinterpret_cast<uint8_t*>(bytes.data()),
+                      reinterpret_cast<const uint8_t*>(text.data()),
+                      static_cast<int>(text.size())) != std::ssize(bytes))
+    Reject("it is not valid base64");
+  bytes.resize(bytes.size() - padding);
+  return bytes;
 }
 
 std::string Suggestion(std::string_view word, const std::vector<std::string>& known) {

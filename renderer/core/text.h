@@ -23,6 +23,10 @@ std::string FileType(std::string_view path);
 /// Replaces each %XX of a URI by its byte.
 std::string PercentDecoded(std::string_view uri);
 
+std::string Base64(std::string_view bytes);
+/// Throws Error unless it is base64, with its padding.
+std::string FromBase64(std::string_view text);
+
 /// Returns the end of a message about an unknown `word`: "; did you mean 'x'?" if one of `known`
 /// is near it, else "; expected one of a, b" if they are few, else nothing.
 std::string Suggestion(std::string_view word, const std::vector<std::string>& known);

@@ -92,17 +92,22 @@ std::vector<EGLDeviceEXT> Handles() {
 // Returns the context, now current, or null.
 EGLContext OpenContext(EGLDisplay display) {
   const Egl& egl = TheEgl();
-  constexpr std::array<EGLint, 7> kAttributes{EGL_CONTEXT_MAJOR_VERSION,
-                                              4,
-                                              EGL_CONTEXT_MINOR_VERSION,
-                                              5,
-                                              EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                              EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                              EGL_NONE};
+  const auto create = [&](EGLint on_reset) {
+    const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                           4,
+                                           EGL_CONTEXT_MINOR_VERSION,
+                                           5,
+                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                           on_reset,
+                                           EGL_LOSE_CONTEXT_ON_RESET,
+                                           EGL_NONE};
+    return egl.create_context(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+  };
   if (egl.initialize(display, nullptr, nullptr) == EGL_FALSE) return nullptr;
   egl.bind_api(EGL_OPENGL_API);
-  EGLContext context =
-      egl.create_context(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kAttributes.data());
+  EGLContext context = create(EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY);
+  if (context == nullptr) context = create(EGL_NONE);  // It does not report resets.
   if (context == nullptr || egl.make_current(display, nullptr, nullptr, context) == EGL_TRUE)
     return context;
   egl.destroy_context(display, context);
@@ -179,6 +184,7 @@ void CheckErrors() {
   if (error == GL_NO_ERROR) return;
   // A driver may hold one flag for each kind of error.
   for (int kinds = 8; kinds > 0 && glGetError() != GL_NO_ERROR;) --kinds;
+  if (error == GL_CONTEXT_LOST || glGetGraphicsResetStatus() != GL_NO_ERROR) throw ContextLost();
   if (error == GL_OUT_OF_MEMORY)
     Fail(ErrorCode::kResourceExhausted, "the graphics device is out of memory");
   Fail(ErrorCode::kInternal, "OpenGL error {:#x}", error);

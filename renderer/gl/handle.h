@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "renderer/core/image.h"
+#include "renderer/core/metrics.h"
 
 namespace farlight::gl {
 
@@ -14,14 +15,18 @@ template <void (*Delete)(GLuint)>
 class Handle {
  public:
   Handle() = default;
-  explicit Handle(GLuint name) : name_(name) {}
+  explicit Handle(GLuint name) : name_(name) {
+    if (name_ != 0) metrics::gl_objects.Add();
+  }
   Handle(Handle&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
   Handle& operator=(Handle&& other) noexcept {
     std::swap(name_, other.name_);
     return *this;
   }
   ~Handle() {
-    if (name_ != 0) Delete(name_);
+    if (name_ == 0) return;
+    Delete(name_);
+    metrics::gl_objects.Add(-1);
   }
 
   GLuint name() const { return name_; }

@@ -56,6 +56,7 @@ Fence::Fence() : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), glDeleteSy
 void Fence::Wait() const {
   GLenum status = GL_TIMEOUT_EXPIRED;
   while (status == GL_TIMEOUT_EXPIRED) status = glClientWaitSync(sync_.get(), 0, 1'000'000'000);
+  if (glGetGraphicsResetStatus() != GL_NO_ERROR) throw ContextLost();
   if (status == GL_WAIT_FAILED)
     Fail(ErrorCode::kInternal, "the graphics device did not finish a frame");
 }

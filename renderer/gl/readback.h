@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <list>
 #include <memory>
@@ -26,6 +27,10 @@ class Readback {
 
   /// Frees idle buffers until those that remain have at most this many bytes.
   void Trim(size_t bytes);
+
+  bool lending() const {
+    return std::ranges::any_of(slots_, [](const Slot& slot) { return slot.busy.load(); });
+  }
 
  private:
   struct Slot {

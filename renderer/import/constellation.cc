@@ -66,15 +66,15 @@ std::array<Tile, 2> Split(const Tile& tile) {
   const Point cut = tile.acute ? a + (b - a) / phi : b + (c - b) / phi;
   const Point from = tile.acute ? c : a;
   const auto side = [&](Point p) { return std::imag((p - from) / (cut - from)) > 0; };
-  const auto rest =
-      std::ranges::stable_partition(tile.patches, [&, wanted = side(b)](const Patch& patch) {
+  const auto rest = std::stable_partition(
+      tile.patches.begin(), tile.patches.end(), [&, wanted = side(b)](const Patch& patch) {
         const Vector3d& d = patch.direction;
         return side(Point(d.x(), d.y()) * std::sqrt(2 / (1 + d.z()))) == wanted;
       });
   std::array<Tile, 2> halves{Tile{true,
                                   tile.acute ? std::array{c, cut, b} : std::array{b, a, cut},
-                                  {tile.patches.begin(), rest.begin()}},
-                             Tile{false, {cut, c, a}, rest}};
+                                  {tile.patches.begin(), rest}},
+                             Tile{false, {cut, c, a}, {rest, tile.patches.end()}}};
   for (Tile& half : halves) {
     for (const Patch& patch : half.patches) half.light.Add(patch);
   }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/limits.h"
 
 namespace farlight {
@@ -92,10 +93,7 @@ template <typename T>
 AccessorData<T> ReadAccessor(const tinygltf::Model& model, int index) {
   const tinygltf::Accessor& accessor = Element(model.accessors, index, "accessors");
   return At(fmt::format("accessors[{}]", index), [&] {
-    if (accessor.count > 3 * limits::kModelTriangles) {
-      Fail(ErrorCode::kResourceExhausted, "count is {}; the limit is {}", accessor.count,
-           3 * limits::kModelTriangles);
-    }
+    limits::triangles.Check(accessor.count / 3, "its count stands for {} triangles");
     AccessorData<T> data{
         accessor.count, static_cast<size_t>(tinygltf::GetNumComponentsInType(accessor.type)), {}};
     if (accessor.bufferView >= 0) {

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/text.h"
 #include "renderer/import/gltf_accessor.h"
 #include "renderer/import/gltf_animation.h"
@@ -40,6 +41,7 @@ std::vector<Eigen::Affine3d> NodeFromInstances(const tinygltf::Model& gltf,
     if (!attributes.Has(name)) return;
     const auto data =
         At(name, [&] { return ReadAccessor<float>(gltf, attributes.Index(name, -1)); });
+    limits::nodes.Check(data.count, "it has {} instances");
     if (instances.empty()) instances.resize(data.count, Eigen::Affine3d::Identity());
     if (data.count != instances.size())
       Reject("{} has {} instances; expected {}", name, data.count, instances.size());
@@ -174,6 +176,7 @@ class NodeReader {
       weights.push_back(Bounded(weight));
     weights.resize(mesh.primitives.empty() ? 0 : mesh.primitives[0].targets.size());
     for (const Eigen::Affine3d& instance : NodeFromInstances(gltf_, node)) {
+      limits::nodes.Check(meshes_.size() + 1, "the model has {} instances or more");
       meshes_.push_back({node.mesh, place, node.skin, instance,
                          CheckedTransform(builder_.model_from(place) * instance)});
     }

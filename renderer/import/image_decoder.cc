@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "renderer/core/error.h"
-#include "renderer/core/limits.h"
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/text.h"
 #include "renderer/import/exr_decoder.h"
 
@@ -159,10 +159,7 @@ class HdrReader {
 
 Extent CheckedExtent(int64_t width, int64_t height) {
   if (width < 1 || height < 1) Reject("the image is {}x{} pixels", width, height);
-  if (std::max(width, height) > limits::kImageSide) {
-    Fail(ErrorCode::kResourceExhausted, "the image is {}x{} pixels; the limit is {} a side", width,
-         height, limits::kImageSide);
-  }
+  limits::image_side.Check(std::max(width, height), "the image has {} pixels a side");
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 

@@ -18,6 +18,7 @@
 #include <sstream>
 
 #include "renderer/core/files.h"
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/json.h"
 #include "renderer/core/machine.h"
 #include "renderer/core/text.h"
@@ -51,11 +52,11 @@ void Report(size_t index, const Error& error) {
                                      Printable(error.what())));
 }
 
-[[noreturn]] void RunJob(size_t index, const Json& job, unsigned timeout_s) {
+[[noreturn]] void RunJob(size_t index, const Json& job) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  alarm(timeout_s);
+  alarm(limits::import_s.value);
 #ifndef __SANITIZE_ADDRESS__  // Its shadow memory would count.
-  const rlimit memory{PhysicalMemoryBytes() / 2, PhysicalMemoryBytes() / 2};
+  const rlimit memory{UsableMemoryBytes() / 2, UsableMemoryBytes() / 2};
   setrlimit(RLIMIT_DATA, &memory);
 #endif
   const rlimit no_core{0, 0};
@@ -75,16 +76,20 @@ void Report(size_t index, const Error& error) {
   _exit(0);
 }
 
-Error DeathBy(int signal, unsigned timeout_s) {
+Error DeathBy(int signal) {
   if (signal == SIGALRM) {
-    return {ErrorCode::kResourceExhausted, fmt::format("importing it took over {} s", timeout_s)};
+    return {ErrorCode::kResourceExhausted,
+            fmt::format("importing it took over {} s ({})", limits::import_s.value,
+                        limits::import_s.flag)};
   }
   return {ErrorCode::kInvalidArgument,
           fmt::format("the importer died on it (SIG{}); it may be damaged", sigabbrev_np(signal))};
 }
 
-std::string Describe(const std::vector<ImportJob>& jobs, unsigned timeout_s) {
-  Json batch{{"timeout_s", timeout_s}, {"jobs", Json::array()}};
+std::string Describe(const std::vector<ImportJob>& jobs) {
+  Json batch{{"jobs", Json::array()}};
+  for (const limits::Limit* limit : limits::All())
+    batch["limits"][std::string(limit->flag)] = limit->value;
   for (const ImportJob& job : jobs) {
     uintmax_t bytes = std::filesystem::file_size(job.main);
     for (const auto& [name, path] : job.side) bytes += std::filesystem::file_size(path);
@@ -137,7 +142,7 @@ std::vector<std::optional<Error>> RunImports(const std::vector<ImportJob>& jobs,
                                              const ImportOptions& options) {
   std::vector<std::optional<Error>> errors(jobs.size());
   if (jobs.empty()) return errors;
-  std::istringstream reports(Converse(options.program, Describe(jobs, options.timeout_s)));
+  std::istringstream reports(Converse(options.program, Describe(jobs)));
   size_t index = 0;
   int code = 0;
   for (std::string message; std::getline(reports >> index >> code >> std::ws, message);) {
@@ -158,7 +163,8 @@ int RunImportWorker() {
   pthread_sigmask(SIG_SETMASK, &none, nullptr);  // The server blocks the signals that stop it.
   const Json batch = Json::from_cbor(ReadToEnd(STDIN_FILENO));
   const Json& jobs = batch["jobs"];
-  const unsigned timeout_s = batch["timeout_s"];
+  for (limits::Limit* limit : limits::All())
+    limit->value = batch["limits"].value(limit->flag, limit->value);
 
   // The largest go first, so that the cores finish together.
   std::vector<size_t> waiting(jobs.size());
@@ -171,7 +177,7 @@ int RunImportWorker() {
     if (!waiting.empty() && running.size() < slots) {
       const pid_t child = fork();
       if (child < 0) return 1;
-      if (child == 0) RunJob(waiting.back(), jobs[waiting.back()], timeout_s);
+      if (child == 0) RunJob(waiting.back(), jobs[waiting.back()]);
       running[child] = waiting.back();
       waiting.pop_back();
       continue;
@@ -179,7 +185,7 @@ int RunImportWorker() {
     int status = 0;
     const auto ended = running.extract(wait(&status));
     if (ended.empty()) return 1;
-    if (WIFSIGNALED(status)) Report(ended.mapped(), DeathBy(WTERMSIG(status), timeout_s));
+    if (WIFSIGNALED(status)) Report(ended.mapped(), DeathBy(WTERMSIG(status)));
   }
   return 0;
 }

@@ -29,7 +29,6 @@ struct ImportJob {
 struct ImportOptions {
   /// A program that calls RunImportWorker when its first argument is kImportWorkerCommand.
   std::filesystem::path program = "/proc/self/exe";
-  unsigned timeout_s = 600;  ///< For each job.
 };
 
 /// Runs the jobs side by side, and returns the error of each, or nothing if its file was written.

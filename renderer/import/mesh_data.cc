@@ -9,6 +9,7 @@
 
 #include "renderer/core/digest.h"
 #include "renderer/core/error.h"
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/limits.h"
 
 namespace farlight {
@@ -119,10 +120,7 @@ uint16_t ColorChannel(float value) {
 }
 
 void CheckTriangleCount(uint64_t triangles) {
-  if (triangles > limits::kModelTriangles) {
-    Fail(ErrorCode::kResourceExhausted, "the model has {} triangles or more; the limit is {}",
-         triangles, limits::kModelTriangles);
-  }
+  limits::triangles.Check(triangles, "the model has {} triangles or more");
 }
 
 void Validate(const MeshData& mesh) {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 
+#include "renderer/core/digest.h"
 #include "renderer/core/error.h"
 #include "renderer/core/files.h"
 
@@ -183,11 +184,13 @@ class Writer {
   template <typename... T>
   void Plain(const T&... values) {
     (small_.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
+    ((check_ = HashBytes(&values, sizeof(values), check_)), ...);
   }
 
   template <typename T>
   void Array(std::span<const T> values) {
     Plain(uint64_t{values.size()});
+    check_ = HashSpan(values, check_);
     small_.append(Padding(written_ + small_.size()), '\0');
     if (values.size_bytes() < kSmallArray) {
       small_.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
@@ -211,6 +214,7 @@ class Writer {
   void Own(const std::shared_ptr<const Storage>& /*storage*/) {}
 
   void Commit() {
+    Plain(uint64_t{check_});
     file_.Write(small_);
     file_.Commit();
   }
@@ -219,6 +223,7 @@ class Writer {
   AtomicFile file_;
   std::string small_;
   size_t written_ = 0;
+  uint64_t check_ = 0;
   std::map<const void*, uint64_t> numbers_{{nullptr, 0}};
 };
 
@@ -236,6 +241,7 @@ class Reader {
   template <typename... T>
   void Plain(T&... values) {
     (std::memcpy(static_cast<void*>(&values), Take(1, sizeof(values)), sizeof(values)), ...);
+    ((check_ = HashBytes(&values, sizeof(values), check_)), ...);
   }
 
   template <typename T>
@@ -244,6 +250,7 @@ class Reader {
     Plain(count);
     Take(Padding(offset_), 1);
     values = {reinterpret_cast<const T*>(Take(count, sizeof(T))), count};
+    check_ = HashSpan(values, check_);
   }
 
   template <typename T>
@@ -261,8 +268,12 @@ class Reader {
 
   void Own(std::shared_ptr<const Storage>& storage) const { storage = storage_; }
 
-  void Finish() const {
-    if (offset_ != storage_->file.bytes().size() || shared_.size() == 1) Damaged();
+  void Finish() {
+    const uint64_t found = check_;
+    uint64_t written = 0;
+    Plain(written);
+    if (found != written || offset_ != storage_->file.bytes().size() || shared_.size() == 1)
+      Damaged();
     storage_->Release();
   }
 
@@ -277,6 +288,7 @@ class Reader {
 
   std::shared_ptr<MappedStorage> storage_;
   size_t offset_ = 0;
+  uint64_t check_ = 0;
   std::vector<std::shared_ptr<const void>> shared_{nullptr};
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "renderer/core/error.h"
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 
@@ -31,6 +32,7 @@ RigBuilder::RigBuilder(const Eigen::Affine3d& model_from_root) : rig_{model_from
 
 int32_t RigBuilder::Add(const std::string& name, size_t index, int32_t parent,
                         const Eigen::Affine3d& parent_from_node) {
+  limits::nodes.Check(rig_.nodes.size() + 1, "the model has {} nodes or more");
   model_from_node_.push_back(CheckedTransform(
       (parent < 0 ? rig_.model_from_root : model_from_node_[parent]) * parent_from_node));
   RigNode& node =

@@ -9,6 +9,7 @@ namespace {
 
 template <typename VertexType>
 MeshBuffers Upload(const LodChain<VertexType>& chain, const Storage& storage) {
+  metrics::device_uploads.Add();
   MeshBuffers buffers{gl::MakeBuffer(chain.vertices), gl::MakeBuffer(chain.indices)};
   gl::CheckErrors();
   storage.Release();
@@ -16,6 +17,7 @@ MeshBuffers Upload(const LodChain<VertexType>& chain, const Storage& storage) {
 }
 
 gl::Texture Upload(const Texture& source) {
+  metrics::device_uploads.Add();
   const bool hdr = source.format == TexelFormat::kRgb9e5;
   const GLenum format = hdr                                    ? GL_RGB9_E5
                         : source.format == TexelFormat::kSrgb8 ? GL_SRGB8_ALPHA8

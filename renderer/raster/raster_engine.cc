@@ -61,6 +61,8 @@ class RasterEngine : public Engine {
     CollectGarbage();
   }
 
+  bool lending() const override { return state_.readback.lending(); }
+
  private:
   void Trim(const Contents* stepped) {
     state_.history.Trim(stepped);

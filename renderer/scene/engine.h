@@ -63,6 +63,9 @@ class Engine {
 
   /// Forgets all that it has kept from earlier frames.
   virtual void DropCaches() = 0;
+
+  /// Whether anyone still holds layers that it made.
+  virtual bool lending() const = 0;
 };
 
 }  // namespace farlight

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "renderer/core/error.h"
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/scene/scene.h"
@@ -167,8 +168,9 @@ Eigen::Isometry3d Scene::Edit::WorldFrom(Node node) const {
   std::vector<Eigen::Isometry3d> chain{node.parent_from_node};
   size_t depth = 0;
   for (const Node* child = &node; !child->parent.empty();) {
-    if (++depth > limits::kParentDepth) {
-      Reject("its parents form a loop, or a chain of more than {}", limits::kParentDepth);
+    if (++depth > limits::node_depth.value) {
+      Reject("its parents form a loop, or a chain of more than {} ({})", limits::node_depth.value,
+             limits::node_depth.flag);
     }
     const Node& parent = Existing(child->parent);
     if (std::holds_alternative<Light>(parent.thing)) {

@@ -9,8 +9,8 @@
 
 namespace farlight {
 
-AssetStore::AssetStore(const std::filesystem::path& folder, ImportOptions options)
-    : blobs_(folder / "uploads"),
+AssetStore::AssetStore(const std::filesystem::path& folder, DiskCache& disk, ImportOptions options)
+    : blobs_(folder / "uploads", disk),
       prepared_folder_(folder / "prepared" / ImporterVersion().substr(0, 16)),
       options_(std::move(options)) {}
 
@@ -33,8 +33,12 @@ std::optional<ImportJob> AssetStore::Describe(const AssetName& name, FileOffer& 
 }
 
 std::shared_ptr<const Asset> AssetStore::Map(const std::filesystem::path& prepared) {
-  return mapped_.Get(prepared,
-                     [&] { return std::make_shared<const Asset>(ReadPrepared(prepared)); });
+  DiskCache::Pin pin = blobs_.disk().Hold(prepared);
+  return mapped_.Get(prepared, [&] {
+    const auto held =
+        std::make_shared<std::pair<Asset, DiskCache::Pin>>(ReadPrepared(prepared), std::move(pin));
+    return std::shared_ptr<const Asset>(held, &held->first);
+  });
 }
 
 std::map<std::filesystem::path, std::shared_future<void>> AssetStore::Prepare(
@@ -56,12 +60,20 @@ std::map<std::filesystem::path, std::shared_future<void>> AssetStore::Prepare(
   }
   if (own.empty()) return outcomes;
 
+  metrics::imports.Add(static_cast<double>(own.size()));
   Stopwatch stopwatch;
   std::vector<std::optional<Error>> errors;
   try {
     errors = RunImports(own, options_);
+    for (const ImportJob& job : own) {
+      std::error_code failed;
+      const uint64_t size = std::filesystem::file_size(job.prepared, failed);
+      if (!failed) blobs_.disk().Charge(size);
+    }
   } catch (const std::exception& error) {
     errors.assign(own.size(), AsError(error));
+    for (std::error_code ignored; const ImportJob& job : own)
+      std::filesystem::remove(job.prepared, ignored);
   }
   spdlog::debug("imported {} files in {:.0f} ms", own.size(), stopwatch.Lap());
   const std::scoped_lock lock(mutex_);
@@ -76,7 +88,8 @@ std::map<std::filesystem::path, std::shared_future<void>> AssetStore::Prepare(
   return outcomes;
 }
 
-std::optional<Assets> AssetStore::Load(const AssetRequests& requests, FileOffer& offer) {
+std::optional<Assets> AssetStore::Load(const AssetRequests& requests, FileOffer& offer,
+                                       uint64_t* fresh_bytes) {
   const auto place_of = [&](const AssetName& name) {
     const std::string& place = requests.at(name);
     return place + (place.empty() ? "" : " ") + Quoted(name.second);
@@ -92,6 +105,10 @@ std::optional<Assets> AssetStore::Load(const AssetRequests& requests, FileOffer&
   const auto add = [&](const AssetName& name, const ImportJob& job) {
     // The pointers handed out keep the cache's entry alive.
     const std::shared_ptr<const Asset> owner = Map(job.prepared);
+    if (std::error_code gone; fresh_bytes != nullptr && owner.use_count() == 1) {
+      const uint64_t size = std::filesystem::file_size(job.prepared, gone);
+      *fresh_bytes += gone ? 0 : size;
+    }
     const auto share = [&]<typename Pointer>(const Pointer& pointer) -> Asset {
       return Pointer(owner, pointer.get());
     };
@@ -101,7 +118,8 @@ std::optional<Assets> AssetStore::Load(const AssetRequests& requests, FileOffer&
   for (const auto& [name, job] : jobs) {
     try {
       add(name, job);
-    } catch (const Error&) {
+      metrics::cache_hits.Add();
+    } catch (const std::exception&) {
       missing.push_back(job);  // Not prepared yet, or damaged.
     }
   }

@@ -25,12 +25,14 @@ using Assets = std::map<AssetName, Asset>;
 class AssetStore {
  public:
   /// All that it keeps in `folder` can be deleted at the cost of uploading and importing again.
-  AssetStore(const std::filesystem::path& folder, ImportOptions options);
+  AssetStore(const std::filesystem::path& folder, DiskCache& disk, ImportOptions options);
 
   const BlobStore& blobs() const { return blobs_; }
 
   /// Returns nothing if `offer` lacks files; its needs then say which. Blocks while importing.
-  std::optional<Assets> Load(const AssetRequests& requests, FileOffer& offer);
+  /// Adds the size of those that were not in use to `fresh_bytes`.
+  std::optional<Assets> Load(const AssetRequests& requests, FileOffer& offer,
+                             uint64_t* fresh_bytes = nullptr);
 
  private:
   std::optional<ImportJob> Describe(const AssetName& name, FileOffer& offer) const;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "server/assets/blob_store.h"
 
@@ -33,14 +34,22 @@ class FileOffer {
   /// Throws Error if the client could not read it.
   std::optional<std::string> Find(const std::string& path);
 
+  /// Stores a file that a scene carries. It hides what the client has there.
+  void Embed(const std::string& path, std::string_view bytes);
+
   /// Whether Find would throw.
   bool Lacks(const std::string& path) const;
 
   const FileNeeds& needs() const { return needs_; }
 
+  /// What FindSideFiles has found, by the path of each model.
+  std::map<std::string, std::map<std::string, std::string>> sides;
+
  private:
   const BlobStore& blobs_;
   std::map<std::string, File> files_;
+  std::map<std::filesystem::path, std::string> embedded_;
+  std::vector<DiskCache::Pin> pins_;
   FileNeeds needs_;
 };
 

@@ -13,6 +13,7 @@ std::optional<std::map<std::string, std::string>> FindSideFiles(AssetKind kind,
                                                                 const BlobStore& blobs) {
   std::map<std::string, std::string> found;
   if (kind != AssetKind::kModel) return found;
+  if (const auto known = offer.sides.find(path); known != offer.sides.end()) return known->second;
   bool complete = true;
   const auto follow = [&](const std::string& referrer, const std::string& bytes) {
     const MappedFile file(blobs.PathOf(bytes));
@@ -30,7 +31,7 @@ std::optional<std::map<std::string, std::string>> FindSideFiles(AssetKind kind,
   for (const auto& [relative, bytes] : std::map(found)) {
     if (FileType(relative) == ".mtl") follow(relative, bytes);
   }
-  return complete ? std::optional(std::move(found)) : std::nullopt;
+  return complete ? std::optional(offer.sides[path] = std::move(found)) : std::nullopt;
 }
 
 }  // namespace farlight

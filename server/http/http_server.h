@@ -1,25 +1,30 @@
 #pragma once
 
-#include <memory>
-#include <string>
+#include <condition_variable>
+#include <set>
 
-namespace farlight {
+#include "server/http/exchange.h"
+#include "server/net/listener.h"
+#include "server/net/socket.h"
 
-/// Answers GET /healthz and /readyz for load balancers, on a thread of its own. Start it once the
-/// service is ready, and end it first.
+namespace farlight::http {
+
+/// Gives each connection a thread, so that a handler may wait for an import or a frame.
 class HttpServer {
  public:
-  /// `address` is HOST:PORT, where port 0 takes a free one. Throws Error if it cannot listen there.
-  explicit HttpServer(const std::string& address);
+  HttpServer(net::Listener& listener, net::TlsContext tls, Handler handler);
+  /// Closes the connections, and waits for their threads.
   ~HttpServer();
 
-  /// With the port that was taken.
-  const std::string& address() const { return address_; }
-
  private:
-  class Listener;
-  std::unique_ptr<Listener> listener_;
-  std::string address_;
+  void Take(int descriptor);
+
+  net::Listener& listener_;
+  net::TlsContext tls_;
+  Handler handler_;
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::set<const net::Socket*> sockets_;
 };
 
-}  // namespace farlight
+}  // namespace farlight::http

@@ -1,5 +1,7 @@
 #include "server/schedule/frame_job.h"
 
+#include "renderer/core/error.h"
+#include "renderer/core/metrics.h"
 #include "renderer/core/parallel.h"
 #include "renderer/scene/lens.h"
 #include "renderer/sensor/frame.h"
@@ -27,6 +29,14 @@ std::vector<std::string> EncodeImages(const Shot& shot, const sensor::Frame& fra
         image != nullptr ? Encode(*image, shot.encodings[i]) : std::get<std::string>(output);
   });
   return images;
+}
+
+void Count(const EncodedFrames& made) {
+  metrics::frames.Add(static_cast<double>(made.frames.size()));
+  metrics::queue_seconds.Add(made.timing.queue / 1000);
+  metrics::draw_seconds.Add(made.timing.draw / 1000);
+  metrics::readback_seconds.Add(made.timing.readback / 1000);
+  metrics::encode_seconds.Add(made.timing.encode / 1000);
 }
 
 }  // namespace
@@ -95,6 +105,13 @@ bool FrameJob::Advance(std::chrono::milliseconds patience) {
   return finished();
 }
 
+EncodedFrames FrameJob::Finish(const std::function<bool()>& wanted) {
+  while (!Advance(kSlice)) {
+    if (!wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");
+  }
+  return Encode();
+}
+
 EncodedFrames FrameJob::Encode() {
   const std::vector<Shot>& shots = shoot_.shots;
   EncodedFrames result{shoot_.snapshot->version, shoot_.time,
@@ -116,6 +133,7 @@ EncodedFrames FrameJob::Encode() {
   ParallelFor(shots.size(),
               [&](size_t i) { result.frames[i].images = EncodeImages(shots[i], frames[i]); });
   result.timing.encode = stopwatch.Lap();
+  if (std::ranges::all_of(parts_, &Part::done)) Count(result);
   return result;
 }
 

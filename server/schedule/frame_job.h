@@ -32,6 +32,9 @@ struct EncodedFrames {
 /// caller's thread and the pool, while the worker draws this job or the next. Calls throw Error.
 class FrameJob {
  public:
+  /// Path tracing looks this often for a new view or a cancelled call.
+  static constexpr std::chrono::milliseconds kSlice{75};
+
   /// Queues what the device draws, and returns at once.
   FrameJob(RenderWorker& worker, Shoot shoot);
 
@@ -41,6 +44,9 @@ class FrameJob {
 
   /// The frames as they stand. @pre Advance has been called.
   EncodedFrames Encode();
+
+  /// Both, to the end. It gives up once it is not `wanted`.
+  EncodedFrames Finish(const std::function<bool()>& wanted);
 
  private:
   struct Part {

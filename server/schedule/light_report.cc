@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "renderer/core/error.h"
+#include "renderer/core/text.h"
 #include "renderer/shading/color.h"
 
 namespace farlight {
@@ -37,6 +38,17 @@ double MeanOverSurfaces(const EncodedFrame& frame) {
 
 }  // namespace
 
+std::shared_ptr<const Snapshot> WithOneLight(const Snapshot& snapshot, const std::string& name) {
+  Contents contents = *snapshot.contents;
+  const auto other = [&](uint32_t node) { return contents.links[node].name != name; };
+  std::erase_if(contents.lamps, [&](const Lamp& lamp) { return other(lamp.node); });
+  if (contents.lamps.empty()) Reject("solo: the scene has no light named {}", Quoted(name));
+  for (Surface& surface : contents.surfaces) {
+    if (surface.lamp && other(surface.node)) surface.material.base_color = {};
+  }
+  return snapshot.With(std::move(contents), Environment{.intensity = 0});
+}
+
 LightReport ReportLights(RenderWorker& worker, Shoot shoot, const std::function<bool()>& wanted) {
   if (shoot.shots.size() != 1)
     Reject("view.camera: the scene has {} cameras; name one", shoot.shots.size());
@@ -52,12 +64,8 @@ LightReport ReportLights(RenderWorker& worker, Shoot shoot, const std::function<
     dark.lamps = std::move(lamps);
     if (environment) environment->skybox = false;
     shoot.snapshot = whole->With(dark, environment);
-    FrameJob job(worker, shoot);
-    for (bool finished = false; !finished;) {
-      if (!wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");
-      finished = job.Advance(std::chrono::milliseconds(75));
-    }
-    return MeanOverSurfaces(job.Encode().frames[0]);
+    if (!wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");
+    return MeanOverSurfaces(FrameJob(worker, shoot).Finish(wanted).frames[0]);
   };
   const Environment black{.intensity = 0};
   LightReport report{.emission = measure({}, black)};

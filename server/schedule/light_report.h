@@ -19,6 +19,9 @@ struct LightReport {
   double emission = 0;
 };
 
+/// With no other light, and a black sky.
+std::shared_ptr<const Snapshot> WithOneLight(const Snapshot& snapshot, const std::string& name);
+
 /// Draws the shoot's one view, small, with each source alone. It gives up once it is not `wanted`.
 LightReport ReportLights(RenderWorker& worker, Shoot shoot, const std::function<bool()>& wanted);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <future>
@@ -34,12 +35,19 @@ class RenderWorker {
   using EngineFactory = std::function<std::unique_ptr<Engine>()>;
 
   /// Returns once the engine is made, or throws what the factory threw.
-  RenderWorker(DeviceInfo device, const EngineFactory& factory);
+  /// It is called again if the device loses its context. A draw that hangs ends the process.
+  RenderWorker(DeviceInfo device, EngineFactory factory);
 
   const DeviceInfo& device() const { return device_; }
 
   std::future<DrawnFrames> Enqueue(std::shared_ptr<const Snapshot> snapshot,
                                    std::vector<DrawRequest> requests);
+
+  /// Returns once the memory is free.
+  void DropCaches() { Enqueue(nullptr, {}).get(); }
+
+  /// False after three lost contexts in five minutes.
+  bool healthy() const;
 
  private:
   struct Job {
@@ -49,16 +57,27 @@ class RenderWorker {
     Stopwatch stopwatch;
     Timing timing;
     std::unique_ptr<PendingFrames> pending;
+    int tries = 0;
   };
 
-  void Run(Engine& engine, const std::stop_token& stop);
+  using Clock = std::chrono::steady_clock;
+
+  void Run(const std::stop_token& stop);
+  void Submit(Job& job);
+  void Rebuild();
+  void Guard(const std::stop_token& stop);
   /// Returns null if no job comes in time.
   std::unique_ptr<Job> Take(std::chrono::milliseconds patience, const std::stop_token& stop);
 
   DeviceInfo device_;
-  std::mutex mutex_;
+  EngineFactory factory_;
+  std::unique_ptr<Engine> engine_;  // Only the thread touches it.
+  std::atomic<Clock::time_point> busy_since_ = Clock::time_point::max();
+  mutable std::mutex mutex_;
+  std::deque<Clock::time_point> losses_;  // The last three.
   std::condition_variable_any arrived_;
   FairQueue<std::unique_ptr<Job>> queue_;
+  std::jthread watchdog_;
   std::jthread thread_;
 };
 

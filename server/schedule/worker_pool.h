@@ -22,6 +22,14 @@ class WorkerPool {
   RenderWorker& operator[](size_t index) const { return *workers_[index]; }
   size_t sessions(size_t index) const { return seats_[index].use_count() - 1; }
 
+  bool healthy() const {
+    return std::ranges::all_of(workers_, [](const auto& worker) { return worker->healthy(); });
+  }
+
+  void DropCaches() {
+    for (const auto& worker : workers_) worker->DropCaches();
+  }
+
   /// The index of the worker with the fewest sessions. It counts as one more while it is held.
   std::shared_ptr<const size_t> Assign() {
     const std::scoped_lock lock(mutex_);

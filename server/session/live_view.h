@@ -19,6 +19,7 @@ class LiveView {
   struct Turn {
     ViewRequest view;
     uint64_t sequence = 0;
+    std::string solo;      ///< The one light that shines, if any.
     bool refines = false;  ///< Neither the view nor the scene has changed since the last turn.
   };
 

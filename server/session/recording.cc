@@ -43,7 +43,7 @@ void Recording::Read(const std::function<bool(const std::string&, std::string_vi
   const size_t length = steps_bytes_;
   lock.unlock();
   for (const auto& [path, upload] : assets) {
-    if (!send_whole(path, MappedFile(upload).bytes())) return;
+    if (!send_whole(path, MappedFile(*upload).bytes())) return;
   }
   if (!send_whole("scene.json", scene_)) return;
   for (size_t at = 0; at == 0 || at < length; at += kPieceBytes) {

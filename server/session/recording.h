@@ -1,19 +1,24 @@
 #pragma once
 
+#include <any>
 #include <filesystem>
 #include <fstream>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
 
 namespace farlight {
 
-/// What one edit or step adds to a recording.
+/// Uploads, by their path in a recording. The cache keeps each for as long as its pointer is held.
+using KeptFiles = std::map<std::string, std::shared_ptr<const std::filesystem::path>>;
+
+/// What one edit or step adds to a recording, and to the session's notes.
 struct RecordEntry {
   std::string json;  ///< The scene, if it is the first; else a line of the steps file.
-  std::map<std::string, std::filesystem::path>
-      assets;  ///< Uploads, by their path in the recording.
+  KeptFiles assets;
+  std::function<void(std::any& notes)> amend;  ///< It may be empty, and must not throw.
 };
 
 /// A session's scene and steps, as files that `farlight render` reads. Thread-safe.
@@ -33,7 +38,7 @@ class Recording {
   std::string scene_;
   std::fstream steps_;
   size_t steps_bytes_ = 0;
-  std::map<std::string, std::filesystem::path> assets_;
+  KeptFiles assets_;
 };
 
 }  // namespace farlight

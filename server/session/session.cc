@@ -14,6 +14,7 @@ Scene::Edit Stage(Scene& scene, const EditScript& script) {
 
 void Session::Commit(Scene::Edit& edit, const RecordEntry& entry) {
   edit.Commit();
+  if (entry.amend) entry.amend(notes_);
   if (recording_ && !entry.json.empty()) recording_->Add(entry);
   for (const auto& viewer : viewers_) {
     if (const auto live = viewer.lock()) live->SceneChanged(scene_.version());
@@ -28,11 +29,13 @@ uint64_t Session::Update(const EditScript& script, const RecordEntry& entry) {
 }
 
 Shoot Session::Step(const EditScript& script, const std::vector<ViewRequest>& views, double time,
-                    const RecordEntry& entry) {
+                    const RecordEntry& entry,
+                    const std::function<void(const std::vector<Shot>&)>& check) {
   const std::scoped_lock lock(mutex_);
   Scene::Edit edit = Stage(scene_, script);
   edit.SetTime(time);
   std::vector<Shot> shots = PlanShots(edit, views, time);
+  if (check) check(shots);
   Commit(edit, entry);
   time_ = time;
   return {scene_.TakeSnapshot(), time_, std::move(shots)};
@@ -51,6 +54,12 @@ std::pair<std::shared_ptr<const Snapshot>, Settings> Session::Current() {
 std::vector<std::string> Session::CameraNames() {
   const std::scoped_lock lock(mutex_);
   return Scene::Edit(scene_).CameraNames();
+}
+
+void Session::Read(
+    const std::function<void(const Scene::Edit&, const Snapshot&, const std::any&)>& read) {
+  const std::scoped_lock lock(mutex_);
+  read(Scene::Edit(scene_), *scene_.TakeSnapshot(), notes_);
 }
 
 void Session::AddViewer(const std::shared_ptr<LiveView>& viewer) {

@@ -100,6 +100,13 @@ void SessionTable::Sweep() {
   });
 }
 
+std::map<std::string, Session::Title> SessionTable::List() {
+  const std::scoped_lock lock(mutex_);
+  std::map<std::string, Session::Title> titles;
+  for (const auto& [id, entry] : entries_) titles[id] = entry.session->title();
+  return titles;
+}
+
 size_t SessionTable::size() {
   const std::scoped_lock lock(mutex_);
   return entries_.size();

@@ -36,6 +36,8 @@ class SessionTable {
   /// Ends the sessions that have expired. A thread does this every second.
   void Sweep();
 
+  /// By id.
+  std::map<std::string, Session::Title> List();
   size_t size();
   size_t capacity() const { return capacity_; }
 

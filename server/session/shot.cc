@@ -2,6 +2,7 @@
 
 #include "renderer/core/digest.h"
 #include "renderer/core/error.h"
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/limits.h"
 
 namespace farlight {
@@ -58,11 +59,12 @@ std::vector<Shot> PlanShots(const Scene::Edit& scene, const std::vector<ViewRequ
   uint64_t pixels = 0;
   const auto add = [&](const std::string& camera, const ViewRequest& request) {
     pixels += shots.emplace_back(Plan(scene, camera, request, time)).view.camera.size.area();
-    if (pixels > limits::kStepPixels || shots.size() > limits::kStepFrames) {
-      Fail(ErrorCode::kResourceExhausted,
-           "the step asks for at least {} frames and {} pixels; the limits are {} and {}",
-           shots.size(), pixels, limits::kStepFrames, limits::kStepPixels);
-    }
+    const auto [width, height] = shots.back().view.camera.size;
+    limits::image_side.Check(std::max(width, height), "a frame has {} pixels a side");
+    limits::step_pixels.Check(pixels, "the step asks for at least {} pixels");
+    if (shots.size() > limits::kStepFrames)
+      Fail(ErrorCode::kResourceExhausted, "the step asks for over {} frames, which is the limit",
+           limits::kStepFrames);
   };
   for (const ViewRequest& request : requests) {
     if (request.camera.empty() && !request.own_camera) {

@@ -28,6 +28,7 @@ struct SceneAssets {
   std::string referrer;
   Assets assets;
   std::map<std::string, std::string> texts;  ///< Of calibration files.
+  uint64_t fresh_bytes = 0;                  ///< As AssetStore::Load counts them.
 
   const std::string& Text(const std::string& path) const {
     return texts.at(JoinPath(referrer, path));

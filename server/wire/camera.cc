@@ -163,4 +163,16 @@ void Apply(const v1::Camera& message, const SceneAssets& assets, Camera& camera)
     camera.noise = Within("noise", [&] { return ReadNoise(message.noise()); });
 }
 
+void WriteIntrinsics(const Intrinsics& k, v1::Intrinsics& message) {
+  message.set_fx(k.fx);
+  message.set_fy(k.fy);
+  message.set_cx(k.cx);
+  message.set_cy(k.cy);
+}
+
+void WriteDistortion(const Camera& camera, v1::Distortion& message) {
+  (camera.projection == Projection::kFisheye ? message.mutable_fisheye() : message.mutable_opencv())
+      ->Add(camera.distortion.begin(), camera.distortion.end());
+}
+
 }  // namespace farlight::wire

@@ -1,5 +1,6 @@
 #include "server/wire/edit.h"
 
+#include "renderer/core/flag_limits.h"
 #include "renderer/core/json.h"
 #include "renderer/core/text.h"
 #include "server/wire/camera.h"
@@ -10,6 +11,7 @@
 #include "server/wire/model_summary.h"
 #include "server/wire/pose.h"
 #include "server/wire/recorder.h"
+#include "server/wire/scene_notes.h"
 #include "server/wire/things.h"
 
 namespace farlight::wire {
@@ -41,6 +43,11 @@ void ApplyNodes(std::string_view list, const Messages& messages, Mode mode,
   }
 }
 
+void Move(const google::protobuf::Map<std::string, v1::Pose>& poses, Scene::Edit& edit) {
+  for (const auto& move : ReadPoses(poses))
+    At("poses", [&] { edit.Move(move.first, move.second); });
+}
+
 void ApplyScene(const v1::Scene& scene, Mode mode, const SceneAssets& assets, Scene::Edit& edit) {
   for (int i = 0; i < scene.lights_size() && mode == Mode::kAdd; ++i) {
     if (scene.lights(i).kind_case() != v1::Light::KIND_NOT_SET) continue;
@@ -66,6 +73,7 @@ void ApplyScene(const v1::Scene& scene, Mode mode, const SceneAssets& assets, Sc
     Within("settings", [&] { Apply(scene.settings(), settings); });
     edit.SetSettings(settings);
   }
+  Move(scene.poses(), edit);
 }
 
 void Deform(const std::string& name, const v1::Vertices& vertices, Scene::Edit& edit) {
@@ -82,8 +90,7 @@ void ApplyEdit(const v1::Edit& message, const SceneAssets& assets, Scene::Edit& 
   if (message.remove_environment()) edit.SetEnvironment(std::nullopt);
   Within("add", [&] { ApplyScene(message.add(), Mode::kAdd, assets, edit); });
   Within("change", [&] { ApplyScene(message.change(), Mode::kChange, assets, edit); });
-  for (const auto& move : ReadPoses(message.poses()))
-    At("poses", [&] { edit.Move(move.first, move.second); });
+  Move(message.poses(), edit);
   for (const auto& entry : message.vertices())
     At("vertices." + Printable(entry.first, 200), [&] { Deform(entry.first, entry.second, edit); });
 }
@@ -142,10 +149,14 @@ std::optional<SceneAssets> LoadFiles(
   SceneAssets loaded{referrer};
   AssetRequests requests;
   for (const auto& [scene, prefix] : scenes) {
+    for (const auto& file : scene->embedded()) {
+      At(prefix + "embedded." + Printable(file.first, 200),
+         [&] { offer.Embed(JoinPath(referrer, file.first), FromBase64(file.second)); });
+    }
     ListAssets(*scene, referrer, prefix, requests);
     ReadCalibrationFiles(*scene, prefix, store.blobs(), offer, loaded);
   }
-  std::optional<Assets> assets = store.Load(requests, offer);
+  std::optional<Assets> assets = store.Load(requests, offer, &loaded.fresh_bytes);
   if (!assets) return std::nullopt;
   loaded.assets = std::move(*assets);
   return loaded;
@@ -179,21 +190,25 @@ decltype(auto) InFile(const std::string& title, const MappedFile* file, const Wo
 template <typename Request>
 LoadedEdit LoadEditOf(const Request& request, AssetStore& store,
                       const std::optional<v1::StepLine>& line) {
+  limits::message_bytes.Check(request.ByteSizeLong(), "the request has {} bytes");
   const auto message =
       request.has_edit_json() ? Parsed<v1::Edit>(request.edit_json()) : Borrowed(request.edit());
   FileOffer offer = ReadOffer(request.files(), store);
   const auto files =
       LoadFiles({{&message->add(), "add."}, {&message->change(), "change."}}, "", offer, store);
   if (!files) return Needing(offer);
+  const OfferedFiles offered{store.blobs(), offer, *files};
+  RecordEntry entry = line ? RecordStep(*line, *message, offered) : RecordEntry();
+  entry.amend = Amendment(*message, offered);
   return {std::nullopt,
           [message, files = *files](Scene::Edit& edit) { ApplyEdit(*message, files, edit); },
-          ReportsOn(files->assets),
-          line ? RecordStep(*line, *message, {store.blobs(), offer, *files}) : RecordEntry()};
+          ReportsOn(files->assets), std::move(entry), files->fresh_bytes};
 }
 
 }  // namespace
 
 LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store, bool record) {
+  limits::message_bytes.Check(source.ByteSizeLong(), "the request has {} bytes");
   FileOffer offer = ReadOffer(source.files(), store);
   const std::string title = source.has_path() ? Printable(source.path(), 300) : "the scene";
   std::shared_ptr<const v1::Scene> scene;
@@ -217,8 +232,10 @@ LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store, bool reco
         edit.Validate();
       });
     };
-    return {std::nullopt, script, ReportsOn(files->assets),
-            record ? RecordScene(*scene, {store.blobs(), offer, *files}) : RecordEntry()};
+    const OfferedFiles offered{store.blobs(), offer, *files};
+    RecordEntry entry = record ? RecordScene(*scene, offered) : RecordEntry();
+    entry.amend = Amendment(*scene, offered);
+    return {std::nullopt, script, ReportsOn(files->assets), std::move(entry), files->fresh_bytes};
   });
 }
 

@@ -18,7 +18,8 @@ struct LoadedEdit {
   std::optional<v1::FileNeeds> needs;
   EditScript script;  ///< It may point into the request.
   std::vector<v1::ModelReport> models;
-  RecordEntry entry;  ///< Empty unless `record`.
+  RecordEntry entry;   ///< It has no JSON unless `record`.
+  uint64_t bytes = 0;  ///< Of assets that no session holds yet, which a device will copy.
 };
 
 LoadedEdit LoadScene(const v1::SceneSource& source, AssetStore& store, bool record);

@@ -91,6 +91,9 @@ void ReadValue(const Json& value, Message& message, const FieldDescriptor* field
       place.Expect(number >= 0 && number <= UINT32_MAX && number == std::floor(number),
                    "a whole number from 0 to 4294967295", value);
       return store(&Reflection::SetUInt32, &Reflection::AddUInt32, static_cast<uint32_t>(number));
+    case FieldDescriptor::CPPTYPE_UINT64:
+      place.Expect(value.is_number_unsigned(), "a whole number", value);
+      return store(&Reflection::SetUInt64, &Reflection::AddUInt64, value.get<uint64_t>());
     case FieldDescriptor::CPPTYPE_BOOL:
       place.Expect(value.is_boolean(), "true or false", value);
       return store(&Reflection::SetBool, &Reflection::AddBool, value.get<bool>());

@@ -10,8 +10,6 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 using google::protobuf::Reflection;
 
-Json FromMessage(const Message& message);
-
 // `index` counts only if the field is repeated.
 Json FromValue(const Message& message, const FieldDescriptor* field, int index) {
   const Reflection& reflection = *message.GetReflection();
@@ -21,12 +19,14 @@ Json FromValue(const Message& message, const FieldDescriptor* field, int index) 
   };
   switch (field->cpp_type()) {
     case FieldDescriptor::CPPTYPE_MESSAGE:
-      return FromMessage(field->is_repeated() ? reflection.GetRepeatedMessage(message, field, index)
-                                              : reflection.GetMessage(message, field));
+      return ToJson(field->is_repeated() ? reflection.GetRepeatedMessage(message, field, index)
+                                         : reflection.GetMessage(message, field));
     case FieldDescriptor::CPPTYPE_DOUBLE:
       return get(&Reflection::GetDouble, &Reflection::GetRepeatedDouble);
     case FieldDescriptor::CPPTYPE_FLOAT:
       return get(&Reflection::GetFloat, &Reflection::GetRepeatedFloat);
+    case FieldDescriptor::CPPTYPE_INT32:
+      return get(&Reflection::GetInt32, &Reflection::GetRepeatedInt32);
     case FieldDescriptor::CPPTYPE_UINT32:
       return get(&Reflection::GetUInt32, &Reflection::GetRepeatedUInt32);
     case FieldDescriptor::CPPTYPE_UINT64:
@@ -42,7 +42,9 @@ Json FromValue(const Message& message, const FieldDescriptor* field, int index) 
   }
 }
 
-Json FromMessage(const Message& message) {
+}  // namespace
+
+Json ToJson(const Message& message) {
   const Reflection& reflection = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);
@@ -63,10 +65,8 @@ Json FromMessage(const Message& message) {
   return object;
 }
 
-}  // namespace
-
 std::string WriteJson(const Message& message, int indent) {
-  return FromMessage(message).dump(indent, ' ', false, Json::error_handler_t::replace);
+  return ToJson(message).dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace farlight::wire

@@ -27,11 +27,25 @@ std::string Keep(AssetKind kind, const std::string& given, const OfferedFiles& f
   }
   const fs::path folder = fs::path("assets") / DigestOf(identity).substr(0, 16) / depth;
   for (const auto& [relative, each] : digests)
-    entry.assets[(folder / relative).lexically_normal()] = files.blobs.PathOf(each);
+    entry.assets[(folder / relative).lexically_normal()] = files.blobs.Hold(each);
   return (folder / fs::path(path).filename()).lexically_normal();
 }
 
+// A line and an edit have these fields in common.
+template <typename From, typename To>
+void MoveEdit(From from, To& to) {
+  to.mutable_poses()->swap(*from.mutable_poses());
+  to.mutable_vertices()->swap(*from.mutable_vertices());
+  to.mutable_remove()->Swap(from.mutable_remove());
+  to.set_remove_environment(from.remove_environment());
+  if (from.add().ByteSizeLong() > 0) to.mutable_add()->Swap(from.mutable_add());
+  if (from.change().ByteSizeLong() > 0) to.mutable_change()->Swap(from.mutable_change());
+}
+
+}  // namespace
+
 void Relocate(v1::Scene& scene, const OfferedFiles& files, RecordEntry& entry) {
+  scene.clear_embedded();
   std::map<AssetName, std::string> kept;
   const auto keep = [&](AssetKind kind, std::string& path) {
     std::string& moved = kept[{kind, path}];
@@ -61,19 +75,6 @@ void Relocate(v1::Scene& scene, const OfferedFiles& files, RecordEntry& entry) {
       camera.set_calibration_text(files.assets.Text(camera.calibration()));
   }
 }
-
-// A line and an edit have these fields in common.
-template <typename From, typename To>
-void MoveEdit(From from, To& to) {
-  to.mutable_poses()->swap(*from.mutable_poses());
-  to.mutable_vertices()->swap(*from.mutable_vertices());
-  to.mutable_remove()->Swap(from.mutable_remove());
-  to.set_remove_environment(from.remove_environment());
-  if (from.add().ByteSizeLong() > 0) to.mutable_add()->Swap(from.mutable_add());
-  if (from.change().ByteSizeLong() > 0) to.mutable_change()->Swap(from.mutable_change());
-}
-
-}  // namespace
 
 RecordEntry RecordScene(v1::Scene scene, const OfferedFiles& files) {
   RecordEntry entry;

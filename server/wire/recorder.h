@@ -15,6 +15,9 @@ struct OfferedFiles {
   const SceneAssets& assets;
 };
 
+/// Gives the scene the new paths, and adds their files to the entry.
+void Relocate(v1::Scene& scene, const OfferedFiles& files, RecordEntry& entry);
+
 RecordEntry RecordScene(v1::Scene scene, const OfferedFiles& files);
 
 /// `line` has all but the edit. The entry is empty if nothing is changed or drawn.

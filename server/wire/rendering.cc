@@ -4,6 +4,7 @@
 
 #include "renderer/core/text.h"
 #include "renderer/scene/lens.h"
+#include "server/wire/camera.h"
 #include "server/wire/pose.h"
 
 namespace farlight::wire {
@@ -26,16 +27,8 @@ void WriteFrame(EncodedFrame& encoded, v1::Frame& frame) {
   const Lens lens(camera);
   frame.set_projection(std::string(NameOf(camera.projection)));
   frame.set_depth_is_distance(lens.depth_is_distance());
-  for (const double number : camera.distortion) {
-    v1::Distortion& distortion = *frame.mutable_distortion();
-    camera.projection == Projection::kFisheye ? distortion.add_fisheye(number)
-                                              : distortion.add_opencv(number);
-  }
-  const Intrinsics& k = lens.intrinsics();
-  frame.mutable_intrinsics()->set_fx(k.fx);
-  frame.mutable_intrinsics()->set_fy(k.fy);
-  frame.mutable_intrinsics()->set_cx(k.cx);
-  frame.mutable_intrinsics()->set_cy(k.cy);
+  if (!camera.distortion.empty()) WriteDistortion(camera, *frame.mutable_distortion());
+  WriteIntrinsics(lens.intrinsics(), *frame.mutable_intrinsics());
   for (size_t i = 0; i < images.size(); ++i) {
     const OutputTraits& traits = kOutputTraits[shot.encodings[i].output];
     v1::Image& image = *frame.add_images();

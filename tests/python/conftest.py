@@ -1,6 +1,9 @@
 import contextlib
 import os
+import shutil
 import subprocess
+import time
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -33,14 +36,40 @@ def run(*arguments, **options):
 
 
 @contextlib.contextmanager
-def serving(*options):
+def serving(*options, verb="serve", grpc="127.0.0.1:0", http="127.0.0.1:0", **launch):
     """Yields a server's process, and its gRPC and HTTP addresses."""
-    command = [PROGRAM, "serve", "--grpc=127.0.0.1:0", "--http=127.0.0.1:0", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    command = [PROGRAM, verb, f"--grpc={grpc}", f"--http={http}", *map(str, options)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **launch) as process:
         try:
             yield process, *(process.stdout.readline().split()[-1] for _ in range(2))
         finally:
             process.terminate()
+
+
+def fetch(http, path, body=None, method=None, **headers):
+    """Returns the status, body and headers."""
+    with contextlib.closing(HTTPConnection(http, timeout=120)) as connection:
+        named = {key.replace("_", "-"): value for key, value in headers.items()}
+        connection.request(method or ("GET" if body is None else "POST"), path, body, named)
+        response = connection.getresponse()
+        return response.status, response.read(), response.headers
+
+
+def metrics(http):
+    lines = fetch(http, "/metrics")[1].decode().splitlines()
+    return {
+        line.split()[0].removeprefix("farlight_"): float(line.split()[1])
+        for line in lines
+        if line[0] != "#"
+    }
+
+
+def eventually(holds, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := holds()):
+        assert time.monotonic() < deadline, "it never came to hold"
+        time.sleep(0.02)
+    return result
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -73,3 +102,14 @@ def session(client):
 @pytest.fixture(params=["raster", "path"])
 def engine(request):
     return request.param
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu", *quiet]
+        )

@@ -104,7 +104,7 @@ TEST(Edit, AFaultNamesItsPlaceAndChangesNothing) {
       {"'change': {'cameras': [{'name': 'main', 'width': 0}]}",
        "change.cameras[0].width: expected a number of pixels from 1"},
       {"'change': {'cameras': [{'name': 'main', 'width': 16384, 'height': 16384}]}",
-       "268435456 pixels; the limits are"},
+       "268435456 pixels; the limit is 67108864 (--max-step-pixels)"},
       {"'change': {'cameras': [{'name': 'main', 'near': 2000}]}", "must be less than far"},
       {"'change': {'settings': {'tone_map': 'filmik'}}",
        "settings.tone_map: unknown value 'filmik'; did you mean 'filmic'?"},

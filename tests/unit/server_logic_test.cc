@@ -64,7 +64,8 @@ TEST(FairQueue, LanesTakeTurnsInTheirOwnOrder) {
 TEST(BlobStore, KeepsOnlyBytesThatMatchTheirDigest) {
   // FIPS 180-2, appendix B.1.
   const std::string abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
-  const BlobStore store("blobs");
+  DiskCache disk(".");
+  const BlobStore store("blobs", disk);
   const auto upload = [&](std::string_view bytes) {
     Upload file(store, abc);
     file.Append(bytes);

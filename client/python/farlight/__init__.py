@@ -6,7 +6,14 @@ with farlight.connect() as client, client.open("scene.json") as session:
 """
 
 from ._client import Client, Device, ServerInfo, connect
-from ._errors import Error, InvalidInputError, LimitError, NotFoundError, UnavailableError
+from ._errors import (
+    AuthenticationError,
+    Error,
+    InvalidInputError,
+    LimitError,
+    NotFoundError,
+    UnavailableError,
+)
 from ._frames import Frame, Frames, SeenObject, Timing
 from ._lens import Intrinsics
 from ._reports import LightReport, ModelReport
@@ -16,6 +23,7 @@ from ._urdf import Robot
 from ._watcher import Watcher
 
 __all__ = [
+    "AuthenticationError",
     "Client",
     "Device",
     "Error",

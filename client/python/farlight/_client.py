@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from PIL import Image
 
 from . import _compare, _recording, _requests
-from ._connection import Connection
+from ._connection import Connection, Tls
 from ._errors import InvalidInputError
 from ._files import offer_scene_file, with_files
 from ._frames import Frames
 from ._private_server import PrivateServer
 from ._requests import Pose, ViewOptions
 from ._session import Session
+from ._steps import StepStream
 from .v1 import service_pb2 as pb
 
 if TYPE_CHECKING:
@@ -55,13 +56,22 @@ def _source(scene: Scene) -> tuple[pb.SceneSource, Path]:
 class Client:
     """Made by `connect`. It uploads the files that scenes name. Thread-safe."""
 
-    def __init__(self, address: str | None = None) -> None:
+    def __init__(
+        self,
+        address: str | None = None,
+        *,
+        token: str | None = None,
+        tls: Tls = False,
+        reconnect_s: float = 60,
+    ) -> None:
         self._server = None
+        if token is None:
+            token = os.environ.get("FARLIGHT_TOKEN", "")
         if address is None:
             self._server = PrivateServer()
-            address = self._server.address
+            address, token, tls, reconnect_s = self._server.address, "", False, 0
         self.address: str = address
-        self._connection = Connection(address)
+        self._connection = Connection(address, token, tls, reconnect_s)
         self._sessions: set[Session] = set()
         try:
             self.info()
@@ -95,21 +105,23 @@ class Client:
             [Device(d.index, d.uuid, d.renderer, d.gpu, d.sessions) for d in info.devices],
         )
 
-    def open(self, scene: Scene, *, record: str | os.PathLike[str] | None = None) -> Session:
+    def open(
+        self, scene: Scene, *, record: str | os.PathLike[str] | None = None, name: str = ""
+    ) -> Session:
         """Opens a scene or model file, or a dict shaped like a scene, which may hold NumPy arrays.
 
         `record` is a folder that gets the scene and all its steps when the session closes.
+        `name` is what the viewer calls it.
         """
         recording = None if record is None else _recording.claim(Path(record))
         source, folder = _source(scene)
-        request = pb.OpenSessionRequest(scene=source, record=record is not None)
-        opened = with_files(
+        request = pb.OpenSessionRequest(scene=source, record=record is not None, name=name)
+        return Session(
             self._connection,
-            request.scene.files,
-            folder,
-            lambda: self._connection.call("OpenSession", request, pb.OpenSessionResponse),
+            StepStream(self._connection, request, folder),
+            self._sessions,
+            recording,
         )
-        return Session(self._connection, opened, self._sessions, recording)
 
     def render(
         self, scene: Scene, poses: Mapping[str, Pose] | None = None, **view: "Unpack[ViewOptions]"
@@ -149,6 +161,16 @@ class Client:
         return _compare.sheet(pictures, columns)
 
 
-def connect(address: str | None = None) -> Client:
-    """Connects to the server at "host:port" or, with no address, starts a private one."""
-    return Client(address)
+def connect(
+    address: str | None = None,
+    *,
+    token: str | None = None,
+    tls: Tls = False,
+    reconnect_s: float = 60,
+) -> Client:
+    """Connects to the server at "host:port" or, with no address, starts a private one.
+
+    `token` defaults to $FARLIGHT_TOKEN. `tls` is True, or a PEM file of certificates to trust.
+    A session whose server goes tries for `reconnect_s` seconds to rebuild itself.
+    """
+    return Client(address, token=token, tls=tls, reconnect_s=reconnect_s)

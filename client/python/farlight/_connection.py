@@ -1,16 +1,20 @@
 """The gRPC calls, with their failures turned into our exceptions."""
 
+import os
 import queue
+import re
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
 import grpc
 from google.protobuf.message import Message
 
-from ._errors import Error, UnavailableError, error_for
+from ._errors import Error, InvalidInputError, UnavailableError, error_for
 from .v1 import service_pb2 as pb
 
 Response = TypeVar("Response", bound=Message)
+Tls: TypeAlias = bool | str | os.PathLike[str]
 
 _SERVICE = "/farlight.v1.RenderService/"
 _OPTIONS = [
@@ -18,6 +22,13 @@ _OPTIONS = [
     ("grpc.enable_http_proxy", 0),
     # An image in one HTTP/2 frame, not one for each 16 KiB.
     ("grpc.http2.max_frame_size", 4 << 20),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # Pings find a server that has frozen or vanished.
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),
+    ("grpc.http2.max_pings_without_data", 0),
 ]
 
 
@@ -26,9 +37,21 @@ def _serialize(message: Message) -> bytes:
 
 
 class Connection:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, token: str, tls: Tls, reconnect_s: float) -> None:
+        if not re.fullmatch("[!-~]*", token):
+            raise InvalidInputError("a token must be ASCII with no spaces")
         self.address = address
-        self._channel = grpc.insecure_channel(address, _OPTIONS)
+        self.token = token
+        self.tls = bool(tls)
+        self.reconnect_s = reconnect_s
+        self._metadata = (("authorization", f"Bearer {token}"),) if token else None
+        if tls:
+            trusted = None if tls is True else Path(tls).read_bytes()
+            self._channel = grpc.secure_channel(
+                address, grpc.ssl_channel_credentials(trusted), _OPTIONS
+            )
+        else:
+            self._channel = grpc.insecure_channel(address, _OPTIONS)
 
     def close(self) -> None:
         self._channel.close()
@@ -45,7 +68,7 @@ class Connection:
     ) -> Response:
         stub = self._channel.unary_unary(_SERVICE + method, _serialize, response.FromString)
         try:
-            result: Response = stub(request, timeout=timeout)
+            result: Response = stub(request, timeout=timeout, metadata=self._metadata)
         except grpc.RpcError as error:
             raise self.translate(error) from None
         return result
@@ -55,16 +78,19 @@ class Connection:
             _SERVICE + "Upload", _serialize, pb.UploadResponse.FromString
         )
         try:
-            stub(pieces)
+            stub(pieces, metadata=self._metadata)
         except grpc.RpcError as error:
             raise self.translate(error) from None
 
     def read(self, method: str, request: Message, response: type[Response]) -> Iterator[Response]:
         stub = self._channel.unary_stream(_SERVICE + method, _serialize, response.FromString)
+        call = stub(request, metadata=self._metadata)
         try:
-            yield from stub(request)
+            yield from call
         except grpc.RpcError as error:
             raise self.translate(error) from None
+        finally:
+            call.cancel()
 
     def render(self, request: pb.RenderRequest) -> pb.Rendering:
         (rendering,) = _joined(self.read("Render", request, pb.Rendering))
@@ -72,7 +98,7 @@ class Connection:
 
     def start_stream(self, method: str, requests: Iterator[Message]) -> Any:
         stub = self._channel.stream_stream(_SERVICE + method, _serialize, pb.Rendering.FromString)
-        return stub(requests)
+        return stub(requests, metadata=self._metadata)
 
 
 def _joined(messages: Iterable[pb.Rendering]) -> Iterator[pb.Rendering]:

@@ -23,10 +23,15 @@ class UnavailableError(Error, ConnectionError):
     """The server cannot be reached or started."""
 
 
+class AuthenticationError(Error):
+    """The server needs a token, or does not know this one."""
+
+
 _BY_CODE: dict[int, type[Error]] = {
     grpc.StatusCode.INVALID_ARGUMENT.value[0]: InvalidInputError,
     grpc.StatusCode.NOT_FOUND.value[0]: NotFoundError,
     grpc.StatusCode.RESOURCE_EXHAUSTED.value[0]: LimitError,
+    grpc.StatusCode.UNAUTHENTICATED.value[0]: AuthenticationError,
     grpc.StatusCode.UNAVAILABLE.value[0]: UnavailableError,
 }
 

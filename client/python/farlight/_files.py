@@ -87,7 +87,7 @@ def with_files(
     files: "MessageMap[str, pb.File]",
     folder: Path,
     call: Callable[[], Response],
-    stacklevel: int = 3,
+    stacklevel: int | None = 3,
 ) -> Response:
     """Repeats `call`, which must send `files`, until its response needs no more of them."""
     while (response := call()).HasField("needs"):
@@ -98,6 +98,6 @@ def with_files(
             if digest not in offered:
                 raise Error("the server asked for a file that was not offered")
             connection.upload(_upload_requests(digest, _in_any_case(folder / offered[digest])))
-    for warning in response.warnings:
-        warnings.warn(warning, stacklevel=stacklevel)
+    for warning in response.warnings if stacklevel else ():
+        warnings.warn(warning, stacklevel=stacklevel or 0)
     return response

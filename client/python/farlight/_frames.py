@@ -13,7 +13,18 @@ from ._decoding import decode
 from ._errors import error_for
 from ._lens import Intrinsics, rays
 from ._previews import PREVIEWS
+from .v1 import scene_pb2
 from .v1 import service_pb2 as pb
+
+
+def matrix_of(pose: scene_pb2.Pose) -> npt.NDArray[np.float64]:
+    """Of a pose as the server writes it."""
+    q = pose.quaternion
+    cross = np.array([[0, -q.z, q.y], [q.z, 0, -q.x], [-q.y, q.x, 0]])
+    matrix = np.eye(4)
+    matrix[:3, :3] += 2 * (q.w * cross + cross @ cross)
+    matrix[:3, 3] = pose.position
+    return matrix
 
 
 @dataclass(frozen=True)
@@ -156,12 +167,7 @@ class Frame:
     @cached_property
     def pose(self) -> npt.NDArray[np.float64]:
         """The 4x4 transform from the camera's frame to the world."""
-        q = self._message.pose.quaternion
-        cross = np.array([[0, -q.z, q.y], [q.z, 0, -q.x], [-q.y, q.x, 0]])
-        matrix = np.eye(4)
-        matrix[:3, :3] += 2 * (q.w * cross + cross @ cross)
-        matrix[:3, 3] = self._message.pose.position
-        return matrix
+        return matrix_of(self._message.pose)
 
     @cached_property
     def has_depth(self) -> npt.NDArray[np.bool_]:

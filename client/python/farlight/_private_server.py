@@ -11,6 +11,8 @@ from pathlib import Path
 
 from ._errors import UnavailableError
 
+_SHARED_ONLY = ("FARLIGHT_CONFIG", "FARLIGHT_TLS", "FARLIGHT_TOKEN")
+
 
 def _built_beside_the_source() -> str | None:
     """build/farlight in the clone that this package was installed from."""
@@ -28,11 +30,17 @@ class PrivateServer:
 
     def __init__(self) -> None:
         program = os.environ.get("FARLIGHT_PROGRAM") or _built_beside_the_source() or "farlight"
-        options = ["--grpc=127.0.0.1:0", "--http=off", "--exit-with-stdin", "--log-level=warn"]
+        options = [
+            "--grpc=127.0.0.1:0",
+            "--http=127.0.0.1:0",
+            "--exit-with-stdin",
+            "--log-level=warn",
+        ]
         with tempfile.TemporaryFile() as log:
             try:
                 self._process = subprocess.Popen(
                     [program, "serve", *options],
+                    env={k: v for k, v in os.environ.items() if not k.startswith(_SHARED_ONLY)},
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,

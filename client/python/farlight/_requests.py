@@ -163,6 +163,10 @@ def settings(fields: Mapping[str, Any]) -> scene_pb2.Settings:
     return _build("settings", scene_pb2.Settings, fields)
 
 
+def pose_message(pose: Pose) -> scene_pb2.Pose:
+    return _build("pose", scene_pb2.Pose, _pose_fields(pose))
+
+
 def views(options: ViewOptions, pose: Pose | None = None) -> list[pb.View]:
     """One view for each camera. `pose` puts the camera at that place in the world."""
     if unknown := options.keys() - ViewOptions.__optional_keys__:
@@ -173,7 +177,7 @@ def views(options: ViewOptions, pose: Pose | None = None) -> list[pb.View]:
     if "size" in options:
         camera["width"], camera["height"] = options["size"]
     if pose is not None:
-        camera.update(pose=_build("pose", scene_pb2.Pose, _pose_fields(pose)), parent="")
+        camera.update(pose=pose_message(pose), parent="")
     if camera:
         fields["camera_change"] = _build("size", scene_pb2.Camera, camera)
     if "settings" in options:

@@ -1,6 +1,5 @@
 """A scene on the server."""
 
-import contextlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,9 +8,9 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 import numpy.typing as npt
 
-from . import _recording, _requests
+from . import _recording, _requests, _tracking
 from ._connection import Connection
-from ._errors import Error, InvalidInputError
+from ._errors import InvalidInputError
 from ._files import with_files
 from ._frames import Frames
 from ._reports import LightReport, ModelReport, read_reports
@@ -37,18 +36,39 @@ class Session:
     def __init__(
         self,
         connection: Connection,
-        opened: pb.OpenSessionResponse,
+        steps: StepStream,
         open_sessions: "set[Session]",
         recording: Path | None = None,
     ) -> None:
-        self.id = opened.session
-        self.models: dict[str, ModelReport] = read_reports(opened)
+        self.models: dict[str, ModelReport] = read_reports(steps.opened)
         """A report on each model file that the session has named, by its path."""
         self._recording = recording
         self._connection = connection
-        self._steps = StepStream(connection, self.id)
+        self._steps = steps
         self._open_sessions = open_sessions
         open_sessions.add(self)
+
+    @property
+    def id(self) -> str:
+        """It changes if the session is rebuilt."""
+        return self._steps.opened.session
+
+    @property
+    def viewer_url(self) -> str:
+        """Where a browser shows this session. It holds the token, if there is one."""
+        return _tracking.viewer_url(self._connection, self._steps.live_id())
+
+    def tracked_camera(self) -> npt.NDArray[np.float64] | None:
+        """The 4x4 pose that the viewer looks from, or None if there has been none."""
+        return _tracking.get(self._connection, self._steps.live_id())
+
+    def follow_tracked_camera(self) -> Iterator[npt.NDArray[np.float64]]:
+        """Yields that pose whenever it changes, until the session closes."""
+        return _tracking.follow(self._connection, self._steps.live_id())
+
+    def set_tracked_camera(self, pose: Pose, fov_y_deg: float | None = None) -> None:
+        """Moves the viewer's camera."""
+        _tracking.put(self._connection, self._steps.live_id(), pose, fov_y_deg)
 
     def __enter__(self) -> "Session":
         return self
@@ -65,10 +85,7 @@ class Session:
             if self._recording:
                 self.save_recording()
         finally:
-            request = pb.CloseSessionRequest(session=self.id)
-            # If the server is out of reach, the lease ends the session.
-            with contextlib.suppress(Error):
-                self._connection.call("CloseSession", request, pb.CloseSessionResponse, timeout=5)
+            self._steps.end_session()
 
     def save_recording(self) -> None:
         """Writes the steps so far to the folder that `open` was given. `close` does it too."""
@@ -170,7 +187,7 @@ class Session:
         if points.shape[-1:] != (3,):
             raise InvalidInputError(f"positions: expected N x 3, not {points.shape}")
         request = pb.MeasureRequest(
-            session=self.id,
+            session=self._steps.live_id(),
             positions=points.ravel().tolist(),
             normals=facing.ravel().tolist(),
             settings_change=_requests.settings(settings or {}),
@@ -182,7 +199,7 @@ class Session:
         self, camera: str, settings: Mapping[str, Any] | None
     ) -> pb.MeasureLightsResponse:
         (view,) = _requests.views({"cameras": [camera], "settings": settings or {}})
-        request = pb.MeasureLightsRequest(session=self.id, view=view)
+        request = pb.MeasureLightsRequest(session=self._steps.live_id(), view=view)
         return self._connection.call("MeasureLights", request, pb.MeasureLightsResponse)
 
     def light_report(
@@ -215,7 +232,7 @@ class Session:
 
     def watch(self, pose: Pose | None = None, **view: "Unpack[ViewOptions]") -> Watcher:
         """Starts a live view, with arguments as for `Watcher.show`."""
-        watcher = Watcher(self._connection, self.id)
+        watcher = Watcher(self._connection, self._steps.live_id())
         try:
             watcher.show(pose, **view)
         except BaseException:

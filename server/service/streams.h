@@ -1,10 +1,9 @@
-// The calls that draw, apart from gRPC's own types. Each blocks its thread until the call is over.
+// The calls that draw, apart from any transport. Each blocks its thread until the call is over.
 #pragma once
 
 #include <functional>
 
-#include "farlight/v1/service.pb.h"
-#include "server/grpc/backend.h"
+#include "server/service/calls.h"
 
 namespace farlight {
 
@@ -12,9 +11,9 @@ namespace farlight {
 template <typename Request>
 struct Stream {
   std::function<bool(Request&)> read;
-  std::function<bool(const v1::Rendering&)> write;
+  std::function<bool(v1::Rendering)> write;
   std::function<void()> cancel;  ///< Makes a waiting `read` return.
-  std::function<bool()> wanted;  ///< False once the call has been cancelled.
+  Wanted wanted;
 };
 
 void ServeSteps(const Backend& backend, const Stream<v1::StepRequest>& stream);
@@ -23,7 +22,7 @@ void ServeSteps(const Backend& backend, const Stream<v1::StepRequest>& stream);
 void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream);
 
 /// Throws Error.
-v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request,
-                         const std::function<bool()>& wanted);
+void RenderOnce(const Backend& backend, const v1::RenderRequest& request,
+                const Stream<v1::RenderRequest>& stream);
 
 }  // namespace farlight

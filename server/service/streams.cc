@@ -1,11 +1,11 @@
-#include "server/grpc/streams.h"
+#include "server/service/streams.h"
 
-#include <spdlog/spdlog.h>
 #include <tbb/concurrent_queue.h>
 
 #include <thread>
 
 #include "renderer/core/text.h"
+#include "server/schedule/light_report.h"
 #include "server/wire/edit.h"
 #include "server/wire/fields.h"
 #include "server/wire/rendering.h"
@@ -16,20 +16,17 @@ namespace {
 
 // Steps that wait between the one being read and the one being answered.
 constexpr int kQueuedSteps = 3;
-// Path tracing looks this often for a new view or a cancelled call.
-constexpr std::chrono::milliseconds kSlice(75);
 
 // A rendering that may still lack its frames.
 struct Answer {
+  Intake::Ticket place;
+  Intake::Ticket memory;
   v1::Rendering rendering;
   std::optional<FrameJob> job;
 
-  void Finish(const std::function<bool()>& wanted) {
+  void Finish(const Wanted& wanted) {
     if (!job) return;
-    while (!job->Advance(kSlice)) {
-      if (!wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");
-    }
-    wire::WriteFrames(job->Encode(), rendering);
+    wire::WriteFrames(job->Finish(wanted), rendering);
     job.reset();
   }
 };
@@ -40,9 +37,7 @@ void Attempt(v1::Rendering& rendering, const Work& work) {
   try {
     work();
   } catch (const std::exception& exception) {
-    const Error error = AsError(exception);
-    if (error.code() == ErrorCode::kInternal) spdlog::error("{}", Printable(error.what()));
-    wire::WriteError(error, rendering);
+    wire::WriteError(Reported(exception), rendering);
   }
 }
 
@@ -54,11 +49,16 @@ void StartStep(const Backend& backend, Session& session, const v1::StepRequest& 
   const wire::LoadedEdit edit =
       wire::LoadEdit(request, backend.assets, session.recording() != nullptr);
   if (!wire::Report(edit, answer.rendering)) return;
+  if (edit.bytes > 0) backend.intake.Reserve(edit.bytes);
   if (request.no_frames()) {
     answer.rendering.set_scene_version(session.Update(edit.script, edit.entry));
   } else {
-    answer.job.emplace(backend.workers[session.device()],
-                       session.Step(edit.script, views, request.time(), edit.entry));
+    const auto reserve = [&](const std::vector<Shot>& shots) {
+      answer.memory = backend.intake.Reserve(shots);
+    };
+    Shoot shoot = session.Step(edit.script, views, request.time(), edit.entry, reserve);
+    answer.rendering.set_scene_version(shoot.snapshot->version);
+    answer.job.emplace(backend.workers[session.device()], std::move(shoot));
   }
 }
 
@@ -73,7 +73,7 @@ void ReadWatchRequests(v1::WatchRequest request, const Stream<v1::WatchRequest>&
         // It is reported in the view's turn, so that it too needs an acknowledgement.
         view.adjust = [error](Node& /*camera*/, Settings& /*settings*/) { throw Error(error); };
       }
-      live.SetView({std::move(view), request.sequence()});
+      live.SetView({std::move(view), request.sequence(), request.solo()});
     }
     live.Acknowledge(request.acknowledged());
   } while (stream.read(request));
@@ -89,7 +89,8 @@ void ServeSteps(const Backend& backend, const Stream<v1::StepRequest>& stream) {
   const std::jthread writer([&] {
     for (std::unique_ptr<Answer> answer; answers.pop(answer), answer;) {
       Attempt(answer->rendering, [&] { answer->Finish(stream.wanted); });
-      wire::SendInChunks(std::move(answer->rendering), stream.write);
+      stream.write(std::move(answer->rendering));
+      answer.reset();
     }
   });
   std::map<std::string, std::shared_ptr<Session>> pins;
@@ -98,6 +99,7 @@ void ServeSteps(const Backend& backend, const Stream<v1::StepRequest>& stream) {
     answer->rendering.set_sequence(request.sequence());
     answer->rendering.set_time(request.time());
     Attempt(answer->rendering, [&] {
+      answer->place = backend.intake.AdmitStep();
       const auto session = backend.sessions.Pin(request.session());
       if (pins.try_emplace(request.session(), session).second) {
         std::erase_if(pins, [](const auto& pin) { return pin.second->closed(); });
@@ -117,6 +119,7 @@ void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream) 
   session->AddViewer(live);
   const std::jthread reader([&] { ReadWatchRequests(first, stream, *live); });
   std::optional<FrameJob> unfinished;
+  Intake::Ticket memory;
   while (const std::optional<LiveView::Turn> turn = live->Next(unfinished.has_value())) {
     v1::Rendering rendering;
     rendering.set_sequence(turn->sequence);
@@ -125,20 +128,24 @@ void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream) 
       if (!job || !turn->refines) {
         Shoot shoot = session->Look(turn->view);
         live->Drew(shoot.snapshot->version);
+        if (!turn->solo.empty()) shoot.snapshot = WithOneLight(*shoot.snapshot, turn->solo);
+        memory.reset();
+        memory = backend.intake.Reserve(shoot.shots);
         job.emplace(backend.workers[session->device()], std::move(shoot));
       }
-      const bool finished = job->Advance(kSlice);
+      const bool finished = job->Advance(FrameJob::kSlice);
       wire::WriteFrames(job->Encode(), rendering);
       if (!finished) unfinished = std::move(job);
     });
-    if (!wire::SendInChunks(std::move(rendering), stream.write)) live->Close();
+    if (!unfinished) memory.reset();
+    if (!stream.write(std::move(rendering))) live->Close();
   }
   if (live->closed()) stream.cancel();
 }
 
-v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& request,
-                         const std::function<bool()>& wanted) {
-  Answer answer;
+void RenderOnce(const Backend& backend, const v1::RenderRequest& request,
+                const Stream<v1::RenderRequest>& stream) {
+  Answer answer{backend.intake.Admit()};
   answer.rendering.set_sequence(request.step().sequence());
   v1::StepRequest step = request.step();
   std::shared_ptr<Session> session;
@@ -146,15 +153,19 @@ v1::Rendering RenderOnce(const Backend& backend, const v1::RenderRequest& reques
     step.mutable_files()->insert(request.scene().files().begin(), request.scene().files().end());
     if (!request.step().session().empty()) Reject("give 'scene' or 'step.session', not both");
     const wire::LoadedEdit scene = wire::LoadScene(request.scene(), backend.assets, false);
-    if (!wire::Report(scene, answer.rendering)) return answer.rendering;
+    if (!wire::Report(scene, answer.rendering)) {
+      stream.write(std::move(answer.rendering));
+      return;
+    }
+    backend.intake.Reserve(scene.bytes);
     session = std::make_shared<Session>(backend.workers.Assign());
     session->Update(scene.script);
   } else {
     session = backend.sessions.Pin(request.step().session());
   }
   StartStep(backend, *session, step, answer);
-  answer.Finish(wanted);
-  return std::move(answer.rendering);
+  answer.Finish(stream.wanted);
+  stream.write(std::move(answer.rendering));
 }
 
 }  // namespace farlight
