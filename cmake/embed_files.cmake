@@ -1,8 +1,10 @@
-# Writes {path, text} for each file, to go between the braces of a map.
+# Writes {path, bytes} for each file, to go between the braces of a map.
 set(entries "")
 foreach(file ${FILES})
   file(RELATIVE_PATH name ${ROOT} ${file})
-  file(READ ${file} text)
-  string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  file(SIZE ${file} size)
+  file(READ ${file} digits HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${digits}")
+  string(APPEND entries "{\"${name}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
 file(WRITE ${OUTPUT} "${entries}")

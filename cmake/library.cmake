@@ -1,6 +1,7 @@
 # What every target of ours shares. Includes are written from the repository's root.
 add_library(farlight_options INTERFACE)
-target_include_directories(farlight_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(farlight_options INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/farlight>)
 target_compile_features(farlight_options INTERFACE cxx_std_20)
 
 function(farlight_configure target)

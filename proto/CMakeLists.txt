@@ -1,4 +1,4 @@
-set(protos farlight/v1/scene farlight/v1/service)
+set(protos farlight/v1/job farlight/v1/scene farlight/v1/service)
 list(TRANSFORM protos APPEND .proto OUTPUT_VARIABLE inputs)
 list(TRANSFORM protos APPEND .pb.cc OUTPUT_VARIABLE messages)
 list(TRANSFORM protos APPEND .pb.h OUTPUT_VARIABLE headers)
@@ -11,8 +11,11 @@ add_custom_command(OUTPUT ${messages} ${headers} ${service} farlight/v1/service.
   VERBATIM)
 
 add_library(farlight_proto STATIC ${messages} ${service})
-target_include_directories(farlight_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(farlight_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(farlight_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)
+list(TRANSFORM headers PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
+install(FILES ${headers} DESTINATION include/farlight/farlight/v1)
+install(DIRECTORY farlight DESTINATION share/farlight/proto)
 
 # gRPC serves health checks without their descriptor, which reflection needs to describe them.
 find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)

@@ -1,4 +1,4 @@
-"""Writes the JSON Schemas of scene files and of lines of steps files, from the protos.
+"""Writes the JSON Schemas of scene files, job files and lines of steps files, from the protos.
 
 Usage: schema.py FOLDER
 """
@@ -22,6 +22,7 @@ SCALARS: dict[int, Schema] = {
     FieldDescriptorProto.TYPE_UINT32: {"type": "integer", "minimum": 0, "maximum": 2**32 - 1},
     FieldDescriptorProto.TYPE_BOOL: {"type": "boolean"},
     FieldDescriptorProto.TYPE_STRING: {"type": "string"},
+    FieldDescriptorProto.TYPE_BYTES: {"type": "object"},
 }
 # The numbers of fields in descriptor.proto, by which a comment is found.
 MESSAGES, FIELDS, NESTED = 4, 2, 3
@@ -33,7 +34,7 @@ class Protos:
         self.enums: dict[str, list[str]] = {}
         with tempfile.NamedTemporaryFile() as out:
             options = ["--include_imports", "--include_source_info", "-o", out.name]
-            command = ["protoc", *options, "farlight/v1/service.proto"]
+            command = ["protoc", *options, "farlight/v1/service.proto", "farlight/v1/job.proto"]
             subprocess.run(command, cwd=Path(__file__).parent, check=True)
             files = FileDescriptorSet.FromString(Path(out.name).read_bytes()).file
         for file in files:
@@ -120,7 +121,7 @@ def compact(value: Any, depth: int) -> str:
 
 if __name__ == "__main__":
     protos = Protos()
-    for root, stem in (("Scene", "scene"), ("StepLine", "step")):
+    for root, stem in (("Scene", "scene"), ("StepLine", "step"), ("Job", "job")):
         (Path(sys.argv[1]) / f"{stem}.schema.json").write_text(
             compact(protos.document(root), 1) + "\n"
         )

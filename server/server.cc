@@ -91,9 +91,9 @@ Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(op
             ? options.cache_folder
             : options.cache_folder / "holders" / DigestOf("folder " + token).substr(0, 32);
     Parts::Holder& holder = p.holders.emplace_back(folder, options, p.disk);
-    p.gate.Add(token,
-               {holder.assets, holder.sessions, p.workers, p.intake,
-                SessionTable::Seconds(options.lease_s), options.cache_folder, http_address()});
+    p.gate.Add(token, {holder.assets, holder.sessions, p.workers, p.intake,
+                       SessionTable::Seconds(options.lease_s), options.cache_folder, http_address(),
+                       options.node, options.public_url});
   }
   p.grpc = std::make_unique<GrpcServer>(p.gate, p.grpc_port.get(), options.tls, options.lease_s);
 }

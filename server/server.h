@@ -31,6 +31,8 @@ struct ServerOptions {
   net::TlsFiles tls;
   std::vector<std::string> allowed_hosts;
   std::vector<std::string> allowed_origins;
+  std::string node;  ///< This and the next are as in ServerInfo.
+  std::string public_url;
 };
 
 /// The whole service. It serves from construction, once a test frame has been drawn, until it is

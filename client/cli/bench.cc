@@ -67,7 +67,7 @@ void Bench(const BenchOptions& options) {
   const JobOptions& job = options.job;
   const bool built_in = job.scene.empty();
   std::vector<JobStep> steps =
-      built_in && job.steps.empty() ? BuiltInSteps(options) : ReadJobSteps(job);
+      built_in && job.steps.empty() ? BuiltInSteps(options) : ReadJob(job).steps;
   if (steps.size() == 1)
     fmt::print(stderr, "Nothing moves without --steps, so this times a cached frame\n");
   for (const JobStep& step : steps) {

@@ -24,7 +24,7 @@ void Serve(ServeOptions options);
 
 /// Where a command draws: on the server at an address, or else on one in this process.
 struct ServiceOptions {
-  std::string address;
+  std::string address;  ///< For `render`, there may be several, with commas between.
   client::ConnectOptions connect;
   ServerOptions own;
 };
@@ -51,6 +51,11 @@ struct RenderOptions {
 };
 
 void Render(const RenderOptions& options);
+
+/// Checks that a job is complete, and writes its annotations and previews.
+void Collect(const std::filesystem::path& out);
+
+void WriteDemo(const std::filesystem::path& folder);
 
 struct BenchOptions {
   JobOptions job;

@@ -1,15 +1,11 @@
 #include "client/cli/job.h"
 
-#include <charconv>
 #include <set>
 #include <span>
 
 #include "renderer/codec/encode.h"
-#include "renderer/core/files.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
-#include "server/wire/json_reader.h"
-#include "server/wire/recorder.h"
 
 namespace farlight::cli {
 namespace {
@@ -22,8 +18,9 @@ v1::View ReadViewOptions(const JobOptions& options) {
     view.add_outputs(output);
   }
   if (!options.size.empty()) {
-    const auto [width, height] =
-        ParsePair(Lowercase(options.size), 'x').value_or(std::pair(0U, 0U));
+    const size_t x = std::min(options.size.find_first_of("xX"), options.size.size() - 1);
+    const uint32_t width = ParseWhole(options.size.substr(0, x)).value_or(0);
+    const uint32_t height = ParseWhole(options.size.substr(x + 1)).value_or(0);
     if (std::min(width, height) < 1 || std::max(width, height) > limits::kImageSide) {
       Reject("--size: expected WIDTHxHEIGHT, each from 1 to {}, but found {}", limits::kImageSide,
              Quoted(options.size));
@@ -99,42 +96,21 @@ void PlanViews(const JobOptions& options, std::vector<JobStep>& steps) {
   }
 }
 
-std::vector<JobStep> ReadJobSteps(const JobOptions& options) {
-  std::vector<JobStep> steps;
-  if (options.steps.empty()) {
-    steps.push_back({{}, Printable(options.scene.string())});
-  } else {
-    const std::string text = ReadFile(options.steps);
-    const std::string name = Printable(options.steps.string());
-    for (auto& numbered : At(name, [&] { return wire::ReadSteps(text); })) {
-      const std::string place = fmt::format("{}: line {}", name, numbered.line);
-      const bool files = At(place, [&] {
-        return wire::NamesFiles(numbered.step.add()) || wire::NamesFiles(numbered.step.change());
-      });
-      steps.push_back({wire::StepOf(std::move(numbered.step)), place, files});
-    }
-    if (steps.empty()) Reject("{}: it has no steps", name);
-  }
-  PlanViews(options, steps);
-  return steps;
+farm::Plan ReadJob(const JobOptions& options) {
+  farm::Plan plan = farm::ReadPlan(options.scene, options.steps);
+  JobOptions joined = options;
+  if (options.outputs.empty()) joined.outputs = plan.outputs;
+  if (options.cameras.empty()) joined.cameras = plan.cameras;
+  PlanViews(joined, plan.steps);
+  return plan;
 }
 
-std::optional<std::pair<uint32_t, uint32_t>> ParsePair(std::string_view text, char separator) {
-  const auto parse = [](std::string_view digits, uint32_t& number) {
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-    return error == std::errc() && end == digits.end();
-  };
-  const size_t at = text.find(separator);
-  std::pair<uint32_t, uint32_t> pair;
-  const bool valid = at != std::string_view::npos && parse(text.substr(0, at), pair.first) &&
-                     parse(text.substr(at + 1), pair.second);
-  return valid ? std::optional(pair) : std::nullopt;
+void PrintWarning(const std::string& warning) {
+  fmt::print(stderr, "farlight: warning: {}\n", Printable(warning));
 }
 
 void PrintWarnings(const google::protobuf::RepeatedPtrField<std::string>& warnings) {
-  for (const std::string& warning : warnings) {
-    fmt::print(stderr, "farlight: warning: {}\n", Printable(warning));
-  }
+  for (const std::string& warning : warnings) PrintWarning(warning);
 }
 
 }  // namespace farlight::cli

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 #include "client/cli/commands.h"
 #include "client/cpp/client.h"
+#include "client/farm/plan.h"
 
 namespace farlight::cli {
 
@@ -23,22 +21,15 @@ class Service {
   client::Client client_;
 };
 
-struct JobStep {
-  v1::StepRequest request;   ///< Its sequence is its number among the steps that draw.
-  std::string place;         ///< Its file and line, for messages.
-  bool names_files = false;  ///< So it cannot be sent ahead.
-};
+using farm::JobStep;
 
-/// The steps file's lines, or one step that moves nothing if there is no file. Their views are
-/// those of the line, as the options change them.
-std::vector<JobStep> ReadJobSteps(const JobOptions& options);
+/// The job, with its steps numbered. Their views are those of the line, as the options change them.
+farm::Plan ReadJob(const JobOptions& options);
 
 /// Gives steps their numbers, and their views as above.
 void PlanViews(const JobOptions& options, std::vector<JobStep>& steps);
 
-/// Reads two whole numbers with `separator` between them.
-std::optional<std::pair<uint32_t, uint32_t>> ParsePair(std::string_view text, char separator);
-
+void PrintWarning(const std::string& warning);
 void PrintWarnings(const google::protobuf::RepeatedPtrField<std::string>& warnings);
 
 }  // namespace farlight::cli

@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "client/cli/commands.h"
+#include "client/cli/completion.h"
 #include "client/cli/env.h"
 #include "client/cli/logging.h"
 #include "client/cli/server_flags.h"
@@ -42,14 +43,20 @@ void AddJobOptions(CLI::App& command, JobOptions& job, const std::string& defaul
 
 CLI::App* AddRender(CLI::App& app, RenderOptions& options) {
   CLI::App* command = app.add_subcommand("render", "Write a scene's frames to files");
-  command->add_option("scene", options.job.scene, "Scene or model file")
+  command->add_option("scene", options.job.scene, "Scene, model or .job.json file")
       ->type_name("FILE")
       ->required();
   command->add_option("--out", options.out, "Gets CAMERA/STEP.OUTPUT.FORMAT")
       ->type_name("DIR")
       ->required();
   AddJobOptions(*command, options.job, "color.png");
-  command->add_option("--shard", options.shard, "Draw only every Nth step, starting at step I")
+  command->get_option("--server")
+      ->description("Use these servers, which share the frames")
+      ->delimiter(',')
+      ->multi_option_policy(CLI::MultiOptionPolicy::Join);
+  command
+      ->add_option("--shard", options.shard,
+                   "Draw every Nth frame, from frame I; or auto, or auto/N")
       ->type_name("I/N");
   command->add_option("--step", options.step, "Draw only this step, counting from 0")
       ->type_name("N")
@@ -102,6 +109,12 @@ int Run(int argc, char** argv) {
       ->required();
   AddServeFlags(*view, serve_options);
   const CLI::App* render = AddRender(app, render_options);
+  std::filesystem::path folder;
+  CLI::App* collect = app.add_subcommand(
+      "collect", "Check a job's frames, and write COCO annotations and previews");
+  collect->add_option("out", folder, "The folder that it was rendered into")
+      ->type_name("DIR")
+      ->required();
   const CLI::App* inspect = AddInspect(app, inspect_options);
   const CLI::App* bench = AddBench(app, bench_options);
   AddEnv(app);
@@ -110,17 +123,20 @@ int Run(int argc, char** argv) {
       app.add_subcommand("selftest", "Check this machine's frames against exact values");
   ServiceOptions selftest_options;
   AddServiceFlags(*selftest, selftest_options);
+  CLI::App* demo = app.add_subcommand("demo", "Write the files of a demo scene");
+  demo->add_option("folder", folder)->type_name("DIR")->required();
+  const CLI::App* completion =
+      app.add_subcommand("completion", "Print a completion script for bash or zsh");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
     const bool chosen = !app.get_subcommands().empty();
-    Reject(
-        "{}; see 'farlight --help'",
-        chosen
-            ? error.what()
-            : "expected a command: serve, view, render, inspect, env, bench, devices or selftest");
+    Reject("{}; see 'farlight --help'",
+           chosen ? error.what()
+                  : "expected a command: serve, view, render, collect, inspect, env, bench, "
+                    "devices, selftest, demo or completion");
   }
 
   StartLogging(!log_level.empty() ? log_level
@@ -129,6 +145,9 @@ int Run(int argc, char** argv) {
                log_format == "json");
   if (serve->parsed() || view->parsed()) Serve(serve_options);
   if (render->parsed()) Render(render_options);
+  if (collect->parsed()) Collect(folder);
+  if (demo->parsed()) WriteDemo(folder);
+  if (completion->parsed()) fmt::print("{}", CompletionScript(app));
   if (inspect->parsed()) Inspect(inspect_options);
   if (bench->parsed()) Bench(bench_options);
   if (devices->parsed()) ListDevices();

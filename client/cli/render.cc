@@ -1,8 +1,12 @@
+#include <future>
+#include <sstream>
+
 #include "client/cli/commands.h"
 #include "client/cli/job.h"
 #include "client/cli/progress_bar.h"
+#include "client/farm/frame_maker.h"
+#include "client/farm/shard.h"
 #include "renderer/codec/encode.h"
-#include "renderer/core/files.h"
 #include "renderer/core/text.h"
 
 namespace farlight::cli {
@@ -18,87 +22,84 @@ void UseFileFormats(v1::View& view) {
   }
 }
 
-// Steps that are not drawn are still applied, as their edits hold until they are changed.
-std::vector<JobStep> ChooseSteps(const RenderOptions& options) {
-  const auto [shard, shards] = ParsePair(options.shard, '/').value_or(std::pair(0U, 0U));
-  if (shard >= shards)
-    Reject("--shard: expected I/N with I from 0 to N-1, but found {}", Quoted(options.shard));
-  std::vector<JobStep> steps = ReadJobSteps(options.job);
-  for (JobStep& step : steps) {
-    const uint64_t number = step.request.sequence();
-    if (number % shards != shard || number != options.step.value_or(number))
-      step.request.set_no_frames(true);
-    At(step.place, [&] {
-      for (v1::View& view : *step.request.mutable_views()) UseFileFormats(view);
-    });
-  }
-  while (options.step && !steps.empty() && steps.back().request.no_frames()) steps.pop_back();
-  if (options.step && steps.empty())
+std::vector<uint64_t> ChooseFrames(const RenderOptions& options, std::vector<uint64_t> frames) {
+  const farm::Shard shard = At("--shard", [&] { return farm::ReadShard(options.shard); });
+  std::erase_if(frames, [&](uint64_t frame) {
+    return frame % shard.count != shard.index || frame != options.step.value_or(frame);
+  });
+  if (options.step && frames.empty())
     Reject("--step: there is no step {} to draw; they count from 0", *options.step);
-  return steps;
+  return frames;
 }
 
-// A scene from elsewhere must not choose where files are written.
-std::filesystem::path FolderOf(const std::string& camera) {
-  const std::filesystem::path folder(camera);
-  bool plain = Printable(camera) == camera && folder.is_relative() &&
-               folder.lexically_normal().string() == camera;
-  for (const std::filesystem::path& part : folder)
-    plain = plain && part != ".." && part != "." && !part.empty();
-  if (!plain)
-    Reject("the camera {} cannot be the name of a folder inside --out; rename it", Quoted(camera));
-  return camera;
-}
-
-size_t Save(const v1::Rendering& rendering, const std::filesystem::path& out) {
-  size_t files = 0;
-  std::map<std::string, int> views;
-  for (const v1::Frame& frame : rendering.frames()) {
-    const int repeat = views[frame.camera()]++;
-    const std::string stem =
-        fmt::format("{:06}{}", rendering.sequence(), repeat == 0 ? "" : fmt::format("-{}", repeat));
-    const std::filesystem::path folder = out / FolderOf(frame.camera());
-    for (const v1::Image& image : frame.images()) {
-      const std::filesystem::path name =
-          fmt::format("{}.{}.{}", stem, image.output(), image.format());
-      WriteFile(folder / name.filename(), image.data());
-      ++files;
-    }
+// With several servers, the others take over at once from one that goes.
+std::vector<ServiceOptions> EachServer(const ServiceOptions& service) {
+  std::vector<ServiceOptions> servers;
+  std::istringstream list(service.address);
+  for (std::string address; std::getline(list, address, ',');) {
+    servers.push_back({address, service.connect});
+    servers.back().connect.reconnect_s = 0;
   }
-  return files;
+  return servers.size() > 1 ? servers : std::vector{service};
+}
+
+void ShareOut(const std::vector<ServiceOptions>& servers, const farm::Run& run) {
+  std::atomic<size_t> left = servers.size();
+  const auto work = [&](const ServiceOptions& server) {
+    try {
+      farm::MakeFrames(Service(server).client(), run);
+    } catch (const std::exception& exception) {
+      const ErrorCode code = AsError(exception).code();
+      if ((code == ErrorCode::kUnavailable || code == ErrorCode::kCancelled) && --left > 0)
+        return run.warn(fmt::format("going on without {}: {}", server.address, exception.what()));
+      run.queue.Stop();
+      throw;
+    }
+  };
+  std::vector<std::future<void>> workers;
+  workers.reserve(servers.size());
+  for (const ServiceOptions& server : servers)
+    workers.push_back(std::async(std::launch::async, work, std::cref(server)));
+  for (std::future<void>& worker : workers) worker.get();
 }
 
 }  // namespace
 
 void Render(const RenderOptions& options) {
-  std::vector<JobStep> steps = ChooseSteps(options);
-  const Service service(options.job.service);
-  client::Session session = service.client().Open(options.job.scene);
-  PrintWarnings(session.opened().warnings());
-
-  size_t files = 0;
-  {
-    ProgressBar progress(std::count_if(
-        steps.begin(), steps.end(), [](const JobStep& step) { return !step.request.no_frames(); }));
-    for (size_t done = 0; done < steps.size(); ++done) {
-      for (size_t next = done + session.in_flight();
-           next < std::min(steps.size(), done + client::Session::kMaxInFlight) &&
-           !steps[next].names_files;
-           ++next) {
-        session.Send(std::move(steps[next].request));
-      }
-      const JobStep& oldest = steps[done];
-      const v1::Rendering rendering = At(oldest.place, [&] {
-        return oldest.names_files ? session.Step(oldest.request, options.job.steps.parent_path())
-                                  : session.Receive();
-      });
-      PrintWarnings(rendering.warnings());
-      files += Save(rendering, options.out);
-      if (!rendering.frames().empty()) progress.Advance();
-    }
+  farm::Plan plan = ReadJob(options.job);
+  for (JobStep& step : plan.steps) {
+    At(step.place, [&] {
+      for (v1::View& view : *step.request.mutable_views()) UseFileFormats(view);
+    });
   }
-  fmt::print("Wrote {} {} to {}\n", files, files == 1 ? "file" : "files",
-             Printable(options.out.string()));
+  const std::vector<uint64_t> all = farm::FramesOf(plan);
+  const std::vector<uint64_t> chosen = ChooseFrames(options, all);
+  const farm::Manifest manifest(options.out);
+  farm::FrameQueue queue(chosen);
+  size_t files = 0;
+  size_t kept = 0;
+  {
+    std::mutex mutex;
+    ProgressBar progress(chosen.size());
+    std::set<std::string> warned;
+    const auto made = [&](size_t count) {
+      const std::scoped_lock lock(mutex);
+      files += count;
+      kept += count == 0 ? 1 : 0;
+      progress.Advance();
+    };
+    const auto warn = [&](const std::string& warning) {
+      const std::scoped_lock lock(mutex);
+      if (warned.insert(warning).second) PrintWarning(warning);
+    };
+    ShareOut(EachServer(options.job.service), {plan, manifest, queue, made, warn});
+  }
+  if (chosen.size() == all.size()) manifest.Gather(false);
+  fmt::print("Wrote {} {} to {}{}\n", files, files == 1 ? "file" : "files",
+             Printable(options.out.string()),
+             kept > 0
+                 ? fmt::format(", and kept {} finished {}", kept, kept == 1 ? "frame" : "frames")
+                 : "");
 }
 
 }  // namespace farlight::cli

@@ -64,9 +64,10 @@ std::string ViewerAddress(const Server& server, const ServerOptions& options,
   std::string address = server.http_address();
   if (address.starts_with("0.0.0.0:") || address.starts_with("[::]:"))
     address.replace(0, address.rfind(':'), "localhost");
-  return fmt::format("{}://{}/{}?session={}", options.tls.certificate.empty() ? "http" : "https",
-                     address, server.token().empty() ? "" : "token/" + server.token() + "/",
-                     session);
+  const std::string own =
+      fmt::format("{}://{}/", options.tls.certificate.empty() ? "http" : "https", address);
+  return fmt::format("{}{}?session={}", options.public_url.empty() ? own : options.public_url,
+                     server.token().empty() ? "" : "token/" + server.token() + "/", session);
 }
 
 // A second signal, or the end of the time, does not wait for what is left.

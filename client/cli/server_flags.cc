@@ -133,6 +133,17 @@ void AddServeFlags(CLI::App& command, ServeOptions& options) {
            "Names that HTTP answers to, besides localhost and addresses");
   add_list("--allow-origin", server.allowed_origins, "LIST",
            "Other sites whose pages may use HTTP");
+  command.add_option("--node", server.node, "Its name behind a load balancer")
+      ->type_name("NAME")
+      ->check([](const std::string& name) {
+        const auto plain = [](unsigned char c) {
+          return std::isalnum(c) != 0 || c == '-' || c == '.' || c == '_';
+        };
+        return std::ranges::all_of(name, plain) ? "" : "expected letters, digits and -._";
+      });
+  command.add_option("--public-url", server.public_url, "Where browsers reach its viewer")
+      ->type_name("URL")
+      ->transform([](const std::string& url) { return url.ends_with('/') ? url : url + '/'; });
   AddServerOptions(command, server);
   command.add_option("--max-sessions", server.max_sessions, "For each token")
       ->group("Limits")

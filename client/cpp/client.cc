@@ -100,7 +100,8 @@ std::optional<v1::Rendering> Watcher::Next() {
   }
 }
 
-Session::Session(std::unique_ptr<SessionLink> link) : link_(std::move(link)) {}
+Session::Session(std::unique_ptr<SessionLink> link)
+    : link_(std::move(link)), files_(link_->scene_files()) {}
 Session::Session(Session&&) noexcept = default;
 Session::~Session() = default;
 
@@ -121,10 +122,12 @@ v1::UpdateResponse Session::Update(const v1::Edit& edit) {
 
 v1::Rendering Session::Step(v1::StepRequest step, const std::filesystem::path& folder) {
   if (in_flight() > 0) Reject("receive the {} steps in flight before calling Step", in_flight());
-  return Checked(link_->connection()->WithFiles(*step.mutable_files(), folder, [&] {
+  v1::Rendering rendering = link_->connection()->WithFiles(*step.mutable_files(), folder, [&] {
     link_->Send(step, folder);
     return link_->Receive();
-  }));
+  });
+  files_.swap(*step.mutable_files());
+  return Checked(std::move(rendering));
 }
 
 void Session::Send(v1::StepRequest step) {
@@ -222,7 +225,7 @@ Session Client::Open(v1::SceneSource source, const std::filesystem::path& folder
   *request.mutable_scene() = std::move(source);
   request.set_name(options.name);
   request.set_unattended(options.unattended);
-  return Session(std::make_unique<SessionLink>(connection_, std::move(request), folder));
+  return Session(std::make_unique<SessionLink>(connection_->Pinned(), std::move(request), folder));
 }
 
 v1::Rendering Client::Render(const std::filesystem::path& scene_file,
@@ -230,12 +233,13 @@ v1::Rendering Client::Render(const std::filesystem::path& scene_file,
   v1::RenderRequest request;
   *request.mutable_step() = step;
   *request.mutable_scene() = OfferSceneFile(scene_file);
-  return connection_->WithFiles(
+  const std::shared_ptr<Connection> connection = connection_->Pinned();
+  return connection->WithFiles(
       *request.mutable_scene()->mutable_files(), scene_file.parent_path(), [&] {
         grpc::ClientContext context;
-        const auto reader = connection_->stub().Render(connection_->Signed(context), request);
+        const auto reader = connection->stub().Render(connection->Signed(context), request);
         std::optional<v1::Rendering> rendering = ReadRendering(*reader);
-        connection_->Check(reader->Finish());
+        connection->Check(reader->Finish());
         return std::move(rendering).value_or(v1::Rendering());
       });
 }

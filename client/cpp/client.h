@@ -72,6 +72,9 @@ class Session {
   /// Its paths are relative to `folder`.
   v1::Rendering Step(v1::StepRequest step, const std::filesystem::path& folder = {});
 
+  /// The files that the last Step named or, before any, those of the scene.
+  const google::protobuf::Map<std::string, v1::File>& files() const { return files_; }
+
   /// The two halves of Step, for keeping the server busy. A step sent this way cannot name files.
   void Send(v1::StepRequest step);
   v1::Rendering Receive();
@@ -98,6 +101,7 @@ class Session {
   explicit Session(std::unique_ptr<SessionLink> link);
 
   std::unique_ptr<SessionLink> link_;
+  google::protobuf::Map<std::string, v1::File> files_;
 };
 
 struct OpenOptions {

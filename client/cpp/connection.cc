@@ -65,6 +65,17 @@ void Connection::Check(const grpc::Status& status) const {
   throw Error(code, status.error_message());
 }
 
+std::shared_ptr<Connection> Connection::Pinned() const {
+  auto copy = std::make_shared<Connection>(*this);
+  copy->Repin();
+  return copy;
+}
+
+void Connection::Repin() {
+  node_.clear();
+  node_ = Printable(Call(&Stub::GetServerInfo, {}).node());
+}
+
 void Connection::Supply(const v1::FileNeeds& needs, const std::filesystem::path& folder,
                         Files& files) {
   for (const std::string& path : needs.paths()) {

@@ -30,8 +30,14 @@ class Connection {
   /// Every call's context goes through this.
   grpc::ClientContext* Signed(grpc::ClientContext& context) const {
     if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+    if (!node_.empty()) context.AddMetadata("farlight-node", node_);
     return &context;
   }
+
+  /// Returns a copy that keeps to one server, if a load balancer stands before several.
+  std::shared_ptr<Connection> Pinned() const;
+  /// Lets the balancer choose again.
+  void Repin();
 
   /// Throws Error unless the status is OK.
   void Check(const grpc::Status& status) const;
@@ -62,6 +68,7 @@ class Connection {
   Stub stub_;
   std::string address_;
   ConnectOptions options_;
+  std::string node_;
 };
 
 /// Reads one rendering and joins its chunks. Returns nothing if the stream has ended.
@@ -91,7 +98,8 @@ class RenderingStream {
       if (auto rendering = ReadRendering(*stream_)) return std::move(*rendering);
       status_ = stream_->Finish();
     }
-    connection_->Check(*status_);
+    // A step's own faults are answers, so this is a proxy that has lost the server.
+    if (status_->error_code() != grpc::INTERNAL) connection_->Check(*status_);
     Fail(ErrorCode::kUnavailable, "the server ended the stream");
   }
 

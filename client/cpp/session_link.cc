@@ -67,6 +67,7 @@ void SessionLink::Rebuild() {
   for (;; std::this_thread::sleep_for(100ms)) {
     try {
       Close();
+      connection_->Repin();
       Open();
       for (Sent& edit : made_) Checked(Exchange(edit));
       break;
@@ -106,6 +107,7 @@ v1::Rendering SessionLink::Receive() try {
 }
 
 void SessionLink::Note(v1::StepRequest step, const std::filesystem::path& folder) {
+  if (connection_->options().reconnect_s == 0) return;
   if (OnlyMoves(step) && !made_.empty() && OnlyMoves(made_.back().step))
     return made_.back().step.mutable_edit()->MergeFrom(step.edit());
   step.clear_views();

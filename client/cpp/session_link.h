@@ -19,6 +19,7 @@ class SessionLink {
 
   const std::shared_ptr<Connection>& connection() const { return connection_; }
   const v1::OpenSessionResponse& opened() const { return opened_; }
+  const Files& scene_files() const { return request_.scene().files(); }
   size_t in_flight() const { return unanswered_.size(); }
 
   /// Its paths are relative to `folder`.

@@ -69,6 +69,12 @@ std::string Lowercase(std::string_view text) {
   return result;
 }
 
+std::optional<uint32_t> ParseWhole(std::string_view text) {
+  uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
 std::string_view WithoutBom(std::string_view file) {
   return file.substr(file.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +16,9 @@ std::string Printable(std::string_view text, size_t max_bytes = 1500);
 std::string Quoted(std::string_view text);
 
 std::string Lowercase(std::string_view text);
+
+/// Nothing unless it is all digits.
+std::optional<uint32_t> ParseWhole(std::string_view text);
 
 std::string_view WithoutBom(std::string_view file);
 

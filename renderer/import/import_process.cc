@@ -55,7 +55,7 @@ void Report(size_t index, const Error& error) {
 [[noreturn]] void RunJob(size_t index, const Json& job) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   alarm(limits::import_s.value);
-#ifndef __SANITIZE_ADDRESS__  // Its shadow memory would count.
+#ifndef FARLIGHT_SANITIZED  // Shadow memory would count.
   const rlimit memory{UsableMemoryBytes() / 2, UsableMemoryBytes() / 2};
   setrlimit(RLIMIT_DATA, &memory);
 #endif

@@ -22,10 +22,28 @@
 namespace farlight {
 namespace {
 
+// Assimp drops a vertex of an OBJ file that has a number such as ".5". Empty if there is none.
+std::string WithLeadingZeros(std::string_view obj) {
+  std::string mended;
+  size_t copied = 0;
+  for (size_t start = 0, end = 0; start < obj.size(); start = end + 1) {
+    end = std::min(obj.find('\n', start), obj.size());
+    for (size_t at = start + 1; obj[start] == 'v' && at < end; ++at) {
+      if (obj[at] != '.' || (obj[at - 1] != ' ' && obj[at - 1] != '\t')) continue;
+      mended.append(obj, copied, at - copied) += '0';
+      copied = at;
+    }
+  }
+  return copied == 0 ? "" : mended.append(obj, copied);
+}
+
 // Shows Assimp the upload, and nothing of the disk.
 class Upload : public Assimp::IOSystem {
  public:
-  Upload(const AssetFiles& files, std::string name) : files_(files), name_(std::move(name)) {}
+  Upload(const AssetFiles& files, std::string name)
+      : files_(files),
+        name_(std::move(name)),
+        mended_(files.type == ".obj" ? WithLeadingZeros(WithoutBom(files.main)) : "") {}
 
   bool Exists(const char* path) const override { return Find(path).has_value(); }
   char getOsSeparator() const override { return '/'; }
@@ -40,11 +58,13 @@ class Upload : public Assimp::IOSystem {
 
  private:
   std::optional<std::string_view> Find(const char* path) const {
-    return path == name_ ? files_.main : FindSideFile(files_, path);
+    if (path != name_) return FindSideFile(files_, path);
+    return mended_.empty() ? files_.main : mended_;
   }
 
   const AssetFiles& files_;
   std::string name_;
+  std::string mended_;
 };
 
 MeshData ReadVertices(const aiMesh& source, bool use_normals) {

@@ -205,7 +205,9 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
   std::optional<Features> current;
   for (const Batch& batch : batches_) {
     if (current != batch.features) {
-      workspace.programs.UseGraphics("surface.vert", fragment, shared + Defines(batch.features));
+      workspace.programs.UseGraphics(
+          "surface.vert", fragment,
+          shared + Defines(batch.features) + Define("STORED_PAINT", look_.stored_paint));
       current = batch.features;
     }
     const Surface& surface = *batch.drawable->surface;

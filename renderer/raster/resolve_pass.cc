@@ -7,7 +7,8 @@ namespace farlight::raster {
 namespace {
 
 // By ToneMap.
-constexpr std::array kToneMaps{"ToneMapNeutral", "ToneMapFilmic", "ToneMapAces", "ToneMapNone"};
+constexpr std::array kToneMaps{"ToneMapNeutral", "ToneMapFilmic", "ToneMapAces", "ToneMapNone",
+                               "ToneMapDirect"};
 
 // The change of slope, between neighbouring pixels, that counts as a crease.
 constexpr double kCreaseSlope = 0.5;

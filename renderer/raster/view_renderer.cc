@@ -161,7 +161,8 @@ class ViewRenderer {
     return {frustum,
             drawables,
             quality_.mesh_tolerance_px,
-            {view_.settings.shading, 0.5f * static_cast<float>(quality_.supersampling + 1)},
+            {view_.settings.shading, 0.5f * static_cast<float>(quality_.supersampling + 1),
+             view_.settings.tone_map == ToneMap::kDirect},
             scene_.glows};
   }
 

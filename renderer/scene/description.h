@@ -48,7 +48,7 @@ struct Environment {
 
 enum class EngineKind { kRaster, kPath };
 enum class Quality { kStandard, kFast, kHigh };
-enum class ToneMap { kNeutral, kFilmic, kAces, kNone };
+enum class ToneMap { kNeutral, kFilmic, kAces, kNone, kDirect };
 enum class Shading : uint8_t { kPbr, kPhong, kGouraud, kFlat, kWireframe };
 
 struct Settings {

@@ -77,7 +77,7 @@ Image Develop(const Image& light, const Settings& settings, double exposure) {
   // By ToneMap.
   constexpr std::array kRows{DevelopRow<shading::ToneMapNeutral>,
                              DevelopRow<shading::ToneMapFilmic>, DevelopRow<shading::ToneMapAces>,
-                             DevelopRow<shading::ToneMapNone>};
+                             DevelopRow<shading::ToneMapNone>, DevelopRow<shading::ToneMapDirect>};
   const Eigen::Vector3d& srgb = settings.background_srgb;
   const vec3 background = shading::LinearBackground(vec3(srgb.x(), srgb.y(), srgb.z()));
   Image color;
@@ -93,7 +93,8 @@ Image Develop(const Image& light, const Settings& settings, double exposure) {
 Image DevelopOverlay(const composite::Overlay& overlay, const Image& behind,
                      const Settings& settings, double exposure) {
   constexpr std::array kToneMaps{shading::ToneMapNeutral, shading::ToneMapFilmic,
-                                 shading::ToneMapAces, shading::ToneMapNone};
+                                 shading::ToneMapAces, shading::ToneMapNone,
+                                 shading::ToneMapDirect};
   const auto tone_map = kToneMaps.at(static_cast<size_t>(settings.tone_map));
   const vec3 gains = settings.white_gains * static_cast<float>(exposure);
   const Extent size = overlay.own.size;

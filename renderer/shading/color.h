@@ -26,4 +26,8 @@ SHADING_FN vec3 SrgbFromLinear(vec3 color) {
   return vec3(SrgbFromLinear(color.x), SrgbFromLinear(color.y), SrgbFromLinear(color.z));
 }
 
+SHADING_FN vec3 LinearFromSrgb(vec3 color) {
+  return vec3(LinearFromSrgb(color.x), LinearFromSrgb(color.y), LinearFromSrgb(color.z));
+}
+
 SHADING_END

@@ -8,8 +8,7 @@ SHADING_BEGIN
 
 // On the nearest 8-bit level, so that it comes back unchanged.
 SHADING_FN vec3 LinearBackground(vec3 srgb) {
-  vec3 level = floor(srgb * 255.0f + 0.5f) / 255.0f;
-  return vec3(LinearFromSrgb(level.x), LinearFromSrgb(level.y), LinearFromSrgb(level.z));
+  return LinearFromSrgb(floor(srgb * 255.0f + 0.5f) / 255.0f);
 }
 
 // `light` is radiance times coverage, and coverage.

@@ -1,7 +1,7 @@
 // Curves from exposed radiance to linear display colour between 0 and 1.
 #pragma once
 
-#include "renderer/shading/portable.h"
+#include "renderer/shading/color.h"
 
 SHADING_BEGIN
 
@@ -42,5 +42,8 @@ SHADING_FN vec3 ToneMapAces(vec3 color) {
 }
 
 SHADING_FN vec3 ToneMapNone(vec3 color) { return min(color, 1.0f); }
+
+// It undoes the sRGB curve that follows.
+SHADING_FN vec3 ToneMapDirect(vec3 color) { return LinearFromSrgb(min(color, 1.0f)); }
 
 SHADING_END

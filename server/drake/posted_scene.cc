@@ -119,8 +119,8 @@ PostedScene SceneReader::Read(std::string_view gltf, const Backend& backend) try
   DropTextureExtensions(json);
   const std::string text = json.dump();
   const std::shared_ptr<const Model> model = *models_.Get(
-      HashBytes(text.data(), text.size(), Hash(&backend)), std::max<size_t>(gltf.size(), 32 << 20),
-      [&] { return Import(text, payloads, backend); });
+      HashBytes(text.data(), text.size(), reinterpret_cast<uintptr_t>(&backend)),
+      std::max<size_t>(gltf.size(), 32 << 20), [&] { return Import(text, payloads, backend); });
   PostedScene scene{model->parts, placement.world_from_camera};
   for (Part& part : scene.parts) part.model_from_mesh = placement.world_from_nodes.at(part.node);
   return scene;

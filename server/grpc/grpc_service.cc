@@ -22,7 +22,7 @@ Wanted WantedBy(ServerContext* context) {
 template <typename Request, typename Writer>
 Stream<Request> Wrap(ServerContext* context, Writer* writer) {
   Stream<Request> stream{.write =
-                             [=](v1::Rendering rendering) {
+                             [=](v1::Rendering&& rendering) {
                                return wire::SendInChunks(
                                    std::move(rendering),
                                    [=](const v1::Rendering& part) { return writer->Write(part); });

@@ -35,7 +35,8 @@ Listener::Listener(const std::string& address, std::string_view protocol) {
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   std::string cause = "the host is not known";
-  getaddrinfo(name.c_str(), address.substr(colon + 1).c_str(), &hints, &found);
+  if (getaddrinfo(name.c_str(), address.substr(colon + 1).c_str(), &hints, &found) != 0)
+    found = nullptr;
   uint16_t port = found != nullptr ? PortOf(found->ai_addr) : 0;
   for (const addrinfo* each = found; each != nullptr; each = each->ai_next) {
     const int made = socket(each->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);

@@ -52,7 +52,7 @@ std::future<DrawnFrames> RenderWorker::Enqueue(std::shared_ptr<const Snapshot> s
 
 bool RenderWorker::healthy() const {
   const std::scoped_lock lock(mutex_);
-  return losses_.size() < kLossesToFail || Clock::now() - losses_.front() > 5min;
+  return !stalled_ && (losses_.size() < kLossesToFail || Clock::now() - losses_.front() > 5min);
 }
 
 std::unique_ptr<RenderWorker::Job> RenderWorker::Take(std::chrono::milliseconds patience,
@@ -77,6 +77,7 @@ void RenderWorker::Guard(const std::stop_token& stop) {
     waited = std::exchange(watched, since) == since && since != Clock::time_point::max()
                  ? waited + 250ms
                  : 0ms;
+    stalled_ = 3 * waited > limit;
     if (waited < limit) continue;
     spdlog::critical("a draw on {} has taken over {} s (--watchdog), so the server ends",
                      device_.renderer, limit.count());

@@ -46,7 +46,7 @@ class RenderWorker {
   /// Returns once the memory is free.
   void DropCaches() { Enqueue(nullptr, {}).get(); }
 
-  /// False after three lost contexts in five minutes.
+  /// False after three lost contexts in five minutes, or a third of the watchdog's time in a draw.
   bool healthy() const;
 
  private:
@@ -73,6 +73,7 @@ class RenderWorker {
   EngineFactory factory_;
   std::unique_ptr<Engine> engine_;  // Only the thread touches it.
   std::atomic<Clock::time_point> busy_since_ = Clock::time_point::max();
+  std::atomic<bool> stalled_ = false;
   mutable std::mutex mutex_;
   std::deque<Clock::time_point> losses_;  // The last three.
   std::condition_variable_any arrived_;

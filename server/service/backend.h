@@ -17,6 +17,8 @@ struct Backend {
   SessionTable::Seconds default_lease;
   std::filesystem::path recording_folder;
   std::string http_address;
+  std::string node;
+  std::string public_url;
 };
 
 /// Finds the backend of a token. Thread-safe once all have been added.

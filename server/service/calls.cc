@@ -45,6 +45,8 @@ v1::ServerInfo GetServerInfo(const Backend& backend) {
   published.set_max_upload_bytes(limits::upload_bytes.value);
   published.set_max_message_bytes(limits::message_bytes.value);
   info.set_http_address(backend.http_address);
+  info.set_node(backend.node);
+  info.set_public_url(backend.public_url);
   return info;
 }
 

@@ -98,6 +98,10 @@ void ReadValue(const Json& value, Message& message, const FieldDescriptor* field
       place.Expect(value.is_boolean(), "true or false", value);
       return store(&Reflection::SetBool, &Reflection::AddBool, value.get<bool>());
     case FieldDescriptor::CPPTYPE_STRING:
+      if (field->type() == FieldDescriptor::TYPE_BYTES) {  // JSON that is read later.
+        place.Expect(value.is_object(), "an object", value);
+        return store(&Reflection::SetString, &Reflection::AddString, value.dump());
+      }
       place.Expect(value.is_string(), "a string", value);
       return store(&Reflection::SetString, &Reflection::AddString, value.get<std::string>());
     case FieldDescriptor::CPPTYPE_ENUM:

@@ -53,7 +53,7 @@ TEST(Display, TheBackgroundIsExactWhateverTheSettings) {
       'objects': [{'name': 'ball', 'sphere': {'radius': 0.1}, 'pose': {'position': [0, 0, 1]}}],
       'cameras': [{'name': 'main', 'width': 32, 'height': 32}]})"));
   EXPECT_THAT(Draw(session).color(0, 0), ElementsAre(204, 229, 255));
-  for (const char* tone_map : {"neutral", "filmic", "aces", "none"}) {
+  for (const char* tone_map : {"neutral", "filmic", "aces", "none", "direct"}) {
     for (const auto& [exposure, quality] :
          {std::pair{1e-4, "fast"}, {1.0, "standard"}, {1e4, "high"}}) {
       const Picture picture = Draw(session, J("{'change': {'settings': {'background': [1, 1, 1], "

@@ -27,7 +27,7 @@ def words(numbers):
 
 def obj():
     lines = [f"v {words(v)}" for v in BOX] + [f"f {words(np.subtract(q, 8))}" for q in QUADS]
-    return "\r\n".join(lines).encode("utf-8-sig")
+    return "\r\n".join(lines).replace(" 0.", " .").encode("utf-8-sig")
 
 
 def binary_stl():

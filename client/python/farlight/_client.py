@@ -95,7 +95,7 @@ class Client:
                 closing.callback(session.close)
 
     def info(self) -> ServerInfo:
-        info = self._connection.call("GetServerInfo", pb.GetServerInfoRequest(), pb.ServerInfo)
+        info = self._connection.info()
         return ServerInfo(
             info.version,
             info.renderer,
@@ -116,11 +116,9 @@ class Client:
         recording = None if record is None else _recording.claim(Path(record))
         source, folder = _source(scene)
         request = pb.OpenSessionRequest(scene=source, record=record is not None, name=name)
+        connection = self._connection.pinned()
         return Session(
-            self._connection,
-            StepStream(self._connection, request, folder),
-            self._sessions,
-            recording,
+            connection, StepStream(connection, request, folder), self._sessions, recording
         )
 
     def render(
@@ -130,13 +128,9 @@ class Client:
         source, folder = _source(scene)
         step = pb.StepRequest(views=_requests.views(view), **_requests.edit_fields(poses))
         request = pb.RenderRequest(step=step, scene=source)
+        connection = self._connection.pinned()
         return Frames(
-            with_files(
-                self._connection,
-                request.scene.files,
-                folder,
-                lambda: self._connection.render(request),
-            )
+            with_files(connection, request.scene.files, folder, lambda: connection.render(request))
         )
 
     def compare(

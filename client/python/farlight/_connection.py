@@ -1,5 +1,6 @@
 """The gRPC calls, with their failures turned into our exceptions."""
 
+import copy
 import os
 import queue
 import re
@@ -44,7 +45,8 @@ class Connection:
         self.token = token
         self.tls = bool(tls)
         self.reconnect_s = reconnect_s
-        self._metadata = (("authorization", f"Bearer {token}"),) if token else None
+        self._signature = (("authorization", f"Bearer {token}"),) if token else ()
+        self._metadata: tuple[tuple[str, str], ...] = self._signature
         if tls:
             trusted = None if tls is True else Path(tls).read_bytes()
             self._channel = grpc.secure_channel(
@@ -55,6 +57,21 @@ class Connection:
 
     def close(self) -> None:
         self._channel.close()
+
+    def info(self) -> pb.ServerInfo:
+        return self.call("GetServerInfo", pb.GetServerInfoRequest(), pb.ServerInfo)
+
+    def pinned(self) -> "Connection":
+        """A copy that keeps to one server, if a load balancer stands before several."""
+        pinned = copy.copy(self)
+        pinned.repin()
+        return pinned
+
+    def repin(self) -> None:
+        """Lets the balancer choose again."""
+        self._metadata = self._signature
+        if node := self.info().node:
+            self._metadata = (*self._signature, ("farlight-node", node))
 
     def translate(self, error: grpc.RpcError) -> Error:
         if error.code() is grpc.StatusCode.UNAVAILABLE:
@@ -133,7 +150,8 @@ class RenderingStream:
         try:
             return next(_joined(self._call), None)
         except grpc.RpcError as error:
-            if error.code() is grpc.StatusCode.CANCELLED:
+            # A step's own faults are answers, so INTERNAL is a proxy that has lost the server.
+            if error.code() in (grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL):
                 return None
             raise self._connection.translate(error) from None
 

@@ -75,6 +75,7 @@ class StepStream:
             while True:
                 try:
                     self.end_session()
+                    self._connection.repin()
                     self._open(stacklevel=None)
                     for edit, folder in self._made:
                         self._repeat(edit, folder)
@@ -93,6 +94,8 @@ class StepStream:
                 self._stream.send(request)
 
     def _note(self, request: pb.StepRequest) -> None:
+        if not self._connection.reconnect_s:
+            return
         if (
             not request.HasField("edit_json")
             and self._made

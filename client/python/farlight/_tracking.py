@@ -15,14 +15,15 @@ from .v1 import service_pb2 as pb
 
 
 def viewer_url(connection: Connection, session: str) -> str:
-    info = connection.call("GetServerInfo", pb.GetServerInfoRequest(), pb.ServerInfo)
+    info = connection.info()
     if not info.http_address:
         raise UnavailableError("the server has no viewer: it runs with --http off")
     host, _, port = info.http_address.rpartition(":")
     if host in ("0.0.0.0", "[::]") or connection.tls:
         host = connection.address.rpartition(":")[0]
     token = f"token/{quote(connection.token)}/" if connection.token else ""
-    return f"{'https' if connection.tls else 'http'}://{host}:{port}/{token}?session={session}"
+    base = info.public_url or f"{'https' if connection.tls else 'http'}://{host}:{port}/"
+    return f"{base}{token}?session={session}"
 
 
 def get(connection: Connection, session: str) -> npt.NDArray[np.float64] | None:

@@ -105,7 +105,7 @@ def _package_folders(name: str, urdf: Path) -> Iterator[Path]:
             yield folder if folder.name == name else folder / below / name
 
 
-def _has_own_colours(mesh: Path) -> bool:
+def has_own_colours(mesh: Path) -> bool:
     if mesh.suffix.lower() == ".obj" and mesh.is_file():
         with mesh.open("rb") as file:
             return b"mtllib" in file.read(1 << 16)
@@ -219,7 +219,7 @@ class Robot:
     def _visuals(self, link: str, element: Element) -> Iterator[dict[str, Any]]:
         for index, visual in enumerate(element.findall("visual")):
             shape = self._shape(visual)
-            if "model" not in shape or not _has_own_colours(Path(shape["model"])):
+            if "model" not in shape or not has_own_colours(Path(shape["model"])):
                 shape["material"] = self._material(visual.find("material"))
             yield shape | {
                 "name": f"{self.name}/{link}/{index}",

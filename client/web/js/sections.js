@@ -45,7 +45,7 @@ export function pictureSection(viewer) {
       () => viewer.settings.auto_exposure ?? false,
       (on) => viewer.adjust("auto_exposure", on),
     ),
-    setting("Tone map", "tone_map", ["neutral", "filmic", "aces", "none"]),
+    setting("Tone map", "tone_map", ["neutral", "filmic", "aces", "none", "direct"]),
     setting("Engine", "engine", ["raster", "path"]),
     when(() => !traced(), setting("Quality", "quality", ["fast", "standard", "high"])),
     when(

@@ -2,6 +2,7 @@
 // are divided by pi, so that a diffuse surface is as bright as a matte one in the other shading.
 #include "renderer/raster/shaders/lighting.glsl"
 #include "renderer/raster/shaders/material.glsl"
+#include "renderer/shading/color.h"
 
 #if SHADING
 struct PhongColors {
@@ -38,6 +39,10 @@ vec3 ClassicFromLight(Point point, Triangle triangle, PhongColors colors, Light 
 
 vec3 ClassicLight(Point point, vec3 base_color, float occlusion) {
   vec3 paint = Paint().rgb;
+#if STORED_PAINT
+  paint = SrgbFromLinear(paint);
+  base_color = v_base_color.rgb * paint;
+#endif
   vec3 diffuse = phong_diffuse.x < 0 ? base_color : paint * phong_diffuse.rgb;
   PhongColors colors =
       PhongColors(phong_ambient.x < 0 ? diffuse : paint * phong_ambient.rgb, diffuse);

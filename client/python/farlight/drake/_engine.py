@@ -1,0 +1,140 @@
+"""The engine that SceneGraph calls."""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pydrake import geometry
+from pydrake.common.yaml import yaml_dump_typed
+from pydrake.math import RigidTransform
+
+from .._client import Client
+from .._frames import Frame
+from .._mirror import Fields, Matrix, Mirror
+from .._session import Session
+from . import _lighting, _shapes
+
+_USUAL_DIFFUSE = (0.9, 0.45, 0.1, 1.0)
+_EMPTY = int(geometry.RenderLabel.kEmpty)
+_UNLABELLED = int(geometry.RenderLabel.kDoNotRender)
+
+
+@dataclass(frozen=True)
+class _Visual:
+    shape: Any
+    properties: geometry.PerceptionProperties
+    fields: Fields
+
+
+class RenderEngine(geometry.RenderEngine):  # type: ignore[misc]
+    """Takes the place of `MakeRenderEngineVtk(params)`.
+
+    With no `client`, all engines share one private server. `settings` are those of a scene file,
+    and replace what follows from `params`. Each clone opens a session for its first image.
+    """
+
+    def __init__(
+        self,
+        params: geometry.RenderEngineVtkParams | None = None,
+        *,
+        client: Client | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__()
+        self._params = copy.deepcopy(params) or geometry.RenderEngineVtkParams()
+        self._client = client
+        self._settings = dict(settings or {})
+        self._visuals: dict[geometry.GeometryId, _Visual] = {}
+        self._poses: dict[str, Matrix] = {"camera": np.eye(4)}
+        self._mirror: Mirror | None = None
+        self._lights: dict[str, Fields] = {}
+        self._pbr = (
+            self._params.force_to_pbr
+            or self._params.environment_map is not None
+            or self._settings.get("engine") == "path"
+        )
+
+    def __deepcopy__(self, memo: object) -> "RenderEngine":
+        clone = RenderEngine(self._params, client=self._client, settings=self._settings)
+        clone._pbr = self._pbr
+        clone._visuals = dict(self._visuals)
+        # The base class keeps its own list, of which it does not tell which can move.
+        for key, visual in self._visuals.items():
+            clone.RegisterVisual(key, visual.shape, visual.properties, RigidTransform(), True)
+        clone._poses = dict(self._poses)
+        return clone
+
+    @property
+    def session(self) -> Session:
+        """For its `viewer_url`, say."""
+        return self._opened().session
+
+    def _opened(self) -> Mirror:
+        if self._mirror is None:
+            scene = _lighting.scene_of(self._params, self._pbr)
+            scene["settings"] |= self._settings
+            self._lights = _lighting.lights_of(self._params, self._pbr)
+            self._mirror = Mirror(self._client, scene, "Drake")
+        return self._mirror
+
+    def DoGetParameterYaml(self) -> str:
+        return str(yaml_dump_typed(self._params, child_name="RenderEngineVtkParams"))
+
+    def UpdateViewpoint(self, X_WR: RigidTransform) -> None:
+        self._poses["camera"] = X_WR.GetAsMatrix4()
+
+    def DoRegisterVisual(
+        self, id: geometry.GeometryId, shape: Any, properties: geometry.PerceptionProperties, X_WG: RigidTransform
+    ) -> bool:
+        if id not in self._visuals:
+            diffuse = self._params.default_diffuse
+            fields = _shapes.object_of(shape, properties, list(_USUAL_DIFFUSE if diffuse is None else diffuse))
+            if fields is None:
+                return False
+            fields["label"] = int(self.GetRenderLabelOrThrow(properties)) ^ _EMPTY  # So that 0 is none.
+            self._visuals[id] = _Visual(shape.Clone(), copy.copy(properties), fields)
+        if isinstance(shape, geometry.Mesh) and shape.extension() == ".gltf" and not self._pbr:
+            self._pbr, self._mirror = True, None  # As RenderEngineVtk does.
+        self.DoUpdateVisualPose(id, X_WG)
+        return True
+
+    def DoUpdateVisualPose(self, id: geometry.GeometryId, X_WG: RigidTransform) -> None:
+        self._poses[str(id.get_value())] = X_WG.GetAsMatrix4()
+
+    def DoRemoveGeometry(self, id: geometry.GeometryId) -> bool:
+        self._poses.pop(str(id.get_value()), None)
+        return self._visuals.pop(id, None) is not None
+
+    def _draw(self, core: geometry.RenderCameraCore, output: str, **depth_range: float) -> Frame:
+        mirror = self._opened()
+        k = core.intrinsics()
+        camera = {
+            "width": k.width(),
+            "height": k.height(),
+            # Drake's pixel (i, j) shows the ray through (i + 0.5, j + 0.5).
+            "intrinsics": {"fx": k.focal_x(), "fy": k.focal_y(), "cx": k.center_x() - 0.5, "cy": k.center_y() - 0.5},
+            "near": core.clipping().near(),
+            "far": core.clipping().far(),
+        }
+        things = {name: ("lights", light) for name, light in self._lights.items()}
+        things["camera"] = ("cameras", camera | depth_range)
+        for key, visual in self._visuals.items():
+            if output != "label" or visual.fields["label"] != _UNLABELLED ^ _EMPTY:
+                things[str(key.get_value())] = ("objects", visual.fields)
+        return mirror.draw(things, {name: self._poses[name] for name in things.keys() & self._poses.keys()}, output)
+
+    def DoRenderColorImage(self, camera: geometry.ColorRenderCamera, image: Any) -> None:
+        color = self._draw(camera.core(), "color").color
+        for channel in range(3):  # Far quicker than all three at once.
+            image.mutable_data[..., channel] = color[..., channel]
+        image.mutable_data[..., 3] = 255
+
+    def DoRenderDepthImage(self, camera: geometry.DepthRenderCamera, image: Any) -> None:
+        limits = camera.depth_range()
+        frame = self._draw(camera.core(), "depth", min_depth=limits.min_depth(), max_depth=limits.max_depth())
+        image.mutable_data[..., 0] = frame.depth
+
+    def DoRenderLabelImage(self, camera: geometry.ColorRenderCamera, image: Any) -> None:
+        image.mutable_data[..., 0] = self._draw(camera.core(), "label").label ^ _EMPTY

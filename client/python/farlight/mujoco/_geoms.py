@@ -1,0 +1,127 @@
+"""From the geoms of an MjvScene to objects."""
+
+import functools
+from typing import Any
+
+import mujoco
+import numpy as np
+from mujoco import mjtGeom, mjtTextureRole
+
+from .._mirror import Fields
+from . import _assets
+from ._assets import Array
+
+_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]])
+_MAPS = {
+    "normal_texture": mjtTextureRole.mjTEXROLE_NORMAL,
+    "emissive_texture": mjtTextureRole.mjTEXROLE_EMISSIVE,
+    "occlusion_texture": mjtTextureRole.mjTEXROLE_OCCLUSION,
+    "metallic_roughness_texture": mjtTextureRole.mjTEXROLE_ORM,
+}
+
+
+def linear(srgb: Array) -> Array:
+    srgb = np.clip(srgb, 0, 1)
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def _mesh(positions: Array, uvs: Array | None = None, **more: Any) -> Fields:
+    return {"mesh": {"positions": positions.tolist(), **more} | ({} if uvs is None else {"uvs": uvs.tolist()})}
+
+
+class Geoms:
+    """It reads each mesh and texture of the model once."""
+
+    def __init__(self, model: mujoco.MjModel, scene: mujoco.MjvScene) -> None:
+        self._model = model
+        self._scene = scene
+        self._file = functools.cache(lambda make, index, repeats: make(model, index, None if repeats is None else np.array(repeats)))
+        self._texture = functools.cache(self._texture_file)
+
+    def _texture_file(self, index: int, whole: bool = True) -> str:
+        image = _assets.texels(self._model, index)
+        return _assets.image_file(image if whole else image[: image.shape[1]])
+
+    def vertices(self, geom: mujoco.MjvGeom) -> Array | None:
+        """Of a skin or flex, in the world."""
+        scene, index = self._scene, geom.objid
+        if geom.type == mjtGeom.mjGEOM_SKIN:
+            return np.reshape(scene.skinvert, (-1, 3))[scene.skinvertadr[index] :][: scene.skinvertnum[index]]
+        if geom.type == mjtGeom.mjGEOM_FLEX and scene.flexfaceused[index]:
+            return np.reshape(scene.flexface, (-1, 3))[3 * scene.flexfaceadr[index] :][: 3 * scene.flexfaceused[index]]
+        return None
+
+    def _shape(self, geom: mujoco.MjvGeom, flat_texture: bool, cube_texture: bool) -> Fields | None:
+        model, size = self._model, geom.size.astype(float)
+        repeats = None
+        if flat_texture:
+            spans = np.where((size[:2] > 0) & (not geom.texuniform), size[:2], 1)
+            repeats = geom.texrepeat / spans
+        key = None if repeats is None else tuple(repeats)
+        match mjtGeom(geom.type):
+            case mjtGeom.mjGEOM_PLANE:
+                half = np.where(size[:2] > 0, size[:2], 1.05 * model.vis.map.zfar * model.stat.extent)
+                if repeats is None:
+                    return {"plane": {"size": (2 * half).tolist()}}
+                corners = np.pad(_SQUARE * half, ((0, 0), (0, 1)))
+                return _mesh(corners, _assets.projected(corners, repeats))
+            case mjtGeom.mjGEOM_BOX if flat_texture or cube_texture:
+                middle, right, bottom = _assets.CUBE.transpose(1, 0, 2)[:, :, None]
+                u, v = _SQUARE[::-1].T[:, :, None]
+                corners = ((middle + u * right + v * bottom) * size).reshape(-1, 3)
+                faces = (_SQUARE[::-1] * 0.998 + 1) / 2 + np.arange(6)[:, None, None] * [0, 1]
+                return _mesh(corners, faces.reshape(-1, 2) / [1, 6] if repeats is None else _assets.projected(corners, repeats))
+            case mjtGeom.mjGEOM_BOX if size.all():
+                return {"box": {"size": (2 * size).tolist()}}
+            case mjtGeom.mjGEOM_SPHERE | mjtGeom.mjGEOM_ELLIPSOID if size.all():
+                return {"ellipsoid": {"radii": size.tolist()}}
+            case mjtGeom.mjGEOM_CYLINDER if size.all():
+                return {"cylinder": {"radius": size[0], "length": 2 * size[2]}}
+            case mjtGeom.mjGEOM_CAPSULE if size[0]:
+                return {"capsule": {"radius": size[0], "length": 2 * size[2]}}
+            case mjtGeom.mjGEOM_MESH | mjtGeom.mjGEOM_SDF:
+                # Odd numbers are the convex hulls.
+                return {"model": self._file(_assets.mesh_file, geom.dataid // 2, key)}
+            case mjtGeom.mjGEOM_HFIELD:
+                return {"model": self._file(_assets.height_field_file, geom.dataid, key)}
+        if (vertices := self.vertices(geom)) is None:
+            return None
+        if geom.type == mjtGeom.mjGEOM_FLEX:
+            start = 3 * self._scene.flexfaceadr[geom.objid]
+            return _mesh(vertices, np.reshape(self._scene.flextexcoord, (-1, 2))[start:][: len(vertices)] if geom.texcoord else None)
+        uvs = model.skin_texcoord[model.skin_texcoordadr[geom.objid] :][: len(vertices)] if geom.texcoord else None
+        faces = _assets.rows(model, "skin_face", "skin_face", geom.objid).tolist()
+        return _mesh(vertices, uvs, indices=faces, normals=[[0, 0, 1]] * len(vertices))
+
+    def _material(self, geom: mujoco.MjvGeom) -> Fields:
+        color = linear(geom.rgba[:3].astype(float))
+        material: Fields = {
+            "base_color": [*color.tolist(), float(np.clip(geom.rgba[3], 0, 1))],
+            "emissive": (color * max(geom.emission, 0)).tolist(),
+            "specular": float(np.clip(2 * geom.specular, 0, 1)),
+            # The exponent is 128 times the shininess (Walter et al. 2007).
+            "roughness": (2 / (128 * max(geom.shininess, 0) + 2)) ** 0.25,
+        }
+        if geom.matid < 0:
+            return material
+        for key, role in _MAPS.items():
+            if (index := self._model.mat_texid[geom.matid, role]) >= 0:
+                material[key] = self._texture(int(index))
+        if "metallic_roughness_texture" in material:
+            material |= {"metallic": 1, "roughness": 1}
+        for key in ("metallic", "roughness"):
+            if (value := getattr(self._model, f"mat_{key}")[geom.matid]) >= 0:
+                material[key] = min(float(value), 1)
+        return material
+
+    def object_of(self, geom: mujoco.MjvGeom) -> Fields | None:
+        """None for lines, arrows and labels."""
+        textured = geom.texid >= 0
+        cube = textured and self._model.tex_type[geom.texid] != mujoco.mjtTexture.mjTEXTURE_2D
+        fields = self._shape(geom, textured and not cube, cube)
+        if fields is None:
+            return None
+        material = self._material(geom)
+        if textured:
+            material["base_color_texture"] = self._texture(geom.texid, not cube or geom.type == mjtGeom.mjGEOM_BOX)
+        return fields | {"material": material, "cast_shadows": geom.category != mujoco.mjtCatBit.mjCAT_DECOR}
