@@ -97,7 +97,10 @@ void TakeVariables(CLI::App& command) {
 }  // namespace
 
 void AddConfigFlag(CLI::App& app) {
-  app.set_config("--config", "", "File of flags, as lines of KEY = VALUE")->type_name("FILE");
+  const char* file = std::getenv("FARLIGHT_CONFIG");
+  app.set_config("--config", file != nullptr ? file : "", "File of flags, as lines of KEY = VALUE",
+                 file != nullptr)
+      ->type_name("FILE");
   app.config_formatter(std::make_shared<ServerConfig>(app));
   TakeVariables(app);
 }
@@ -155,7 +158,8 @@ void AddServeFlags(CLI::App& command, ServeOptions& options) {
       ->check(CLI::Range(0.001, 86400.0));
   command.add_flag("--exit-with-stdin", options.exit_with_stdin,
                    "Stop when the pipe on standard input closes");
-  TakeVariables(command);
+  // Only if it is run, as commands share what their flags set.
+  command.preparse_callback([&command](size_t /*arguments*/) { TakeVariables(command); });
 }
 
 void AddServiceFlags(CLI::App& command, ServiceOptions& service) {

@@ -37,6 +37,7 @@ Bitmap DecodePng(std::string_view bytes) {
   Bitmap bitmap = Allocate(header.width, header.height);
   check(spng_decode_image(png.get(), bitmap.pixels.data(), 4 * bitmap.pixels.size(), SPNG_FMT_RGBA8,
                           SPNG_DECODE_TRNS));
+  if (bytes.rfind("IEND\xae\x42\x60\x82") == std::string_view::npos) Reject("the PNG is cut short");
   return bitmap;
 }
 

@@ -58,6 +58,7 @@ Placement LiftNodes(Json& json) {
   }
   Placement placement;
   json["nodes"] = Json::array();
+  size_t camera = nodes.size();
   std::vector<bool> reached(nodes.size());
   for (size_t next = 0; next < queue.size(); ++next) {
     const size_t index = queue[next].first;
@@ -70,11 +71,12 @@ Placement LiftNodes(Json& json) {
     });
     for (const Json& child : node.value("children", Json::array()))
       queue.emplace_back(child.get<size_t>(), world);
-    // A mesh that Drake has merged in may bring a camera of the same name. Drake's is first.
-    if (node.contains("camera") && node.value("name", "") == "Camera Node" &&
-        !placement.world_from_camera)
+    // A mesh that Drake has merged in may bring a camera of the same name. Drake's is listed first.
+    if (node.contains("camera") && node.value("name", "") == "Camera Node" && index < camera) {
+      camera = index;
       placement.world_from_camera = Eigen::Translation3d(world.translation()) *
                                     Eigen::Isometry3d(world.rotation()) * MountFromEye();
+    }
     if (!node.contains("mesh")) continue;
     json["nodes"].push_back({{"mesh", node["mesh"]}});
     placement.world_from_nodes.push_back(world);

@@ -9,6 +9,7 @@
 #include "renderer/core/flag_limits.h"
 #include "renderer/core/text.h"
 #include "server/grpc/grpc_service.h"
+#include "server/grpc/unreadable.h"
 
 namespace farlight {
 namespace {
@@ -39,6 +40,9 @@ GrpcServer::GrpcServer(const Gate& gate, net::Listener* listener, const net::Tls
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   builder.RegisterService(parts_->service.get());
+  std::vector<decltype(MakeUnreadableReporter())> interceptors;
+  interceptors.push_back(MakeUnreadableReporter());
+  builder.experimental().SetInterceptorCreators(std::move(interceptors));
   // With room to spare, so that a request a little over the limit gets our words and not gRPC's.
   builder.SetMaxReceiveMessageSize(
       static_cast<int>(std::min<uint64_t>(2 * limits::message_bytes.value, INT32_MAX)));

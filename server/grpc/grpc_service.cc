@@ -4,6 +4,7 @@
 
 #include "farlight/v1/service.grpc.pb.h"
 #include "renderer/core/flag_limits.h"
+#include "server/grpc/unreadable.h"
 #include "server/service/streams.h"
 #include "server/wire/meter.h"
 #include "server/wire/rendering.h"
@@ -107,7 +108,15 @@ class Service final : public v1::RenderService::Service {
   Status Watch(ServerContext* context,
                grpc::ServerReaderWriter<v1::Rendering, v1::WatchRequest>* stream) override {
     return Guarded(context, [&](const Backend& backend) {
-      ServeWatch(backend, Wrap<v1::WatchRequest>(context, stream));
+      Stream<v1::WatchRequest> wrapped = Wrap<v1::WatchRequest>(context, stream);
+      std::string fault;  // Another thread reads.
+      wrapped.read = [&](v1::WatchRequest& request) {
+        const bool read = stream->Read(&request);
+        fault = TakeUnreadable();
+        return read;
+      };
+      ServeWatch(backend, wrapped);
+      if (!fault.empty()) Reject("{}", fault);
     });
   }
 

@@ -158,7 +158,8 @@ class BeastExchange final : public Exchange {
     parser_.header_limit(limits::header_bytes.value);
     parser_.body_limit(std::numeric_limits<uint64_t>::max());
     error_code error;
-    web::read_header(stream_, buffer_, parser_, error);
+    limits::header_bytes.Check(web::read_header(stream_, buffer_, parser_, error),
+                               "the header has {} bytes");
     if (error == web::error::header_limit)
       limits::header_bytes.Refuse(limits::header_bytes.value, "the header has over {} bytes");
     if (error == web::error::end_of_stream || error == web::error::partial_message ||

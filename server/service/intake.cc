@@ -1,5 +1,7 @@
 #include "server/service/intake.h"
 
+#include <numeric>
+
 #include "renderer/core/error.h"
 #include "renderer/core/flag_limits.h"
 #include "renderer/core/machine.h"
@@ -45,9 +47,18 @@ Intake::Ticket Intake::AdmitStep() {
 }
 
 Intake::Ticket Intake::Reserve(uint64_t bytes) {
-  reserved_ += bytes;
-  Ticket ticket(nullptr, [this, bytes](void* /*nothing*/) { reserved_ -= bytes; });
-  const auto needed = [&] { return HeldMemoryBytes() + reserved_; };
+  std::unique_lock lock(mutex_);
+  const auto entry = reserved_.insert(bytes);
+  // What others have set aside may be resident already, and so count twice. That must not let a
+  // large request shut out the small ones.
+  const uint64_t alike =
+      std::accumulate(reserved_.begin(), reserved_.upper_bound(8 * bytes), uint64_t{0});
+  lock.unlock();
+  Ticket ticket(nullptr, [this, entry](void* /*nothing*/) {
+    const std::scoped_lock relock(mutex_);
+    reserved_.erase(entry);
+  });
+  const auto needed = [&] { return HeldMemoryBytes() + alike; };
   if (needed() <= limits::memory_bytes.value) return ticket;
   if (bytes < limits::memory_bytes.value) workers_.DropCaches();
   limits::memory_bytes.Check(needed(), "the server would need {} bytes of memory");

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <memory>
 #include <mutex>
+#include <set>
 
 #include "server/schedule/worker_pool.h"
 #include "server/session/shot.h"
@@ -41,7 +42,7 @@ class Intake {
   std::mutex mutex_;
   std::condition_variable left_;
   uint64_t admitted_ = 0;
-  std::atomic<uint64_t> reserved_ = 0;
+  std::multiset<uint64_t> reserved_;
 };
 
 }  // namespace farlight

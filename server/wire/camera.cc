@@ -156,7 +156,7 @@ void Apply(const v1::Camera& message, const SceneAssets& assets, Camera& camera)
   if (message.has_depth_of_field()) {
     const v1::DepthOfField& given = message.depth_of_field();
     camera.focus.aperture = Number("depth_of_field.aperture", given.aperture(), kNotNegative);
-    if (camera.focus.aperture > 0)
+    if (camera.focus.aperture > 0 || given.focus() != 0)
       camera.focus.distance = Number("depth_of_field.focus", given.focus(), kPositive);
   }
   if (message.has_noise())

@@ -100,6 +100,7 @@ void ApplyGround(const v1::Environment& message, Environment& environment) {
   if (const v1::Environment::Ground& given = message.ground(); message.has_ground()) {
     const double height = environment.ground_height =
         Number("ground.height", given.height(), kNotNegative);
+    Number("ground.radius", given.radius(), kNotNegative);
     environment.ground_radius =
         given.has_radius() && height > 0
             ? Number("ground.radius", given.radius(),

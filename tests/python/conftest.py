@@ -1,6 +1,7 @@
 import contextlib
 import os
 import shutil
+import socket
 import subprocess
 import time
 from http.client import HTTPConnection
@@ -14,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("FARLIGHT_PROGRAM", ROOT / "build" / "farlight")
 DEMO = ROOT / "examples" / "demo"
 SHARED = ROOT.parent / "shared"
+IMPORTS = 'assets_total{cache="miss"}'
 K0 = {"fx": 500, "fy": 500, "cx": 319.5, "cy": 239.5}
 
 
@@ -44,6 +46,11 @@ def serving(*options, verb="serve", grpc="127.0.0.1:0", http="127.0.0.1:0", **la
             yield process, *(process.stdout.readline().split()[-1] for _ in range(2))
         finally:
             process.terminate()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
 
 
 def fetch(http, path, body=None, method=None, **headers):

@@ -9,6 +9,8 @@ from pydrake.common import MemoryFile
 from pydrake.math import RigidTransform, RollPitchYaw, RotationMatrix
 from pydrake.systems.sensors import CameraInfo
 
+import farlight.drake
+
 EMPTY, DONT_CARE = int(g.RenderLabel.kEmpty), int(g.RenderLabel.kDontCare)
 TENT = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [0.3, 0.1, 1.5]], "<f4") * 0.15
 SIDES = [(0, 1, 4), (1, 2, 4), (2, 3, 4), (3, 0, 4), (0, 2, 1), (0, 3, 2)]
@@ -28,11 +30,17 @@ def write_meshes(folder):
     texture = np.zeros((64, 64, 3), np.uint8) + np.uint8([60, 160, 200])
     texture[:32, :40] = [220, 130, 70]
     Image.fromarray(texture).save(folder / "paint.png")
-    lines = [f"{kind} {' '.join(map(str, row))}" for kind, table in (("v", CORNERS), ("vn", NORMALS), ("vt", UVS)) for row in table]
+    lines = [
+        f"{kind} {' '.join(map(str, row))}"
+        for kind, table in (("v", CORNERS), ("vn", NORMALS), ("vt", UVS))
+        for row in table
+    ]
     faces = [f"f {' '.join(f'{k}/{k}/{k}' for k in range(i + 1, i + 4))}" for i in range(0, 18, 3)]
     (folder / "plain.obj").write_text("\n".join(lines + faces) + "\n")
     (folder / "tent.mtl").write_text("newmtl paint\nKd 1 1 1\nmap_Kd paint.png\n")
-    (folder / "tent.obj").write_text("\n".join(["mtllib tent.mtl", *lines, "usemtl paint", *faces]) + "\n")
+    (folder / "tent.obj").write_text(
+        "\n".join(["mtllib tent.mtl", *lines, "usemtl paint", *faces]) + "\n"
+    )
     arrays = [a.astype("<f4") for a in (CORNERS, NORMALS, UVS)]
     (folder / "tent.bin").write_bytes(b"".join(a.tobytes() for a in arrays))
     material = {"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 0.6}
@@ -42,15 +50,30 @@ def write_meshes(folder):
         "scenes": [{"nodes": [0, 1]}],
         "nodes": [{"mesh": 0, "translation": [0, 0.15, 0]}, {"camera": 0, "name": "Camera Node"}],
         "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "material": 0}]}],
+        "meshes": [
+            {
+                "primitives": [
+                    {"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "material": 0}
+                ]
+            }
+        ],
         "materials": [{"pbrMetallicRoughness": material}],
         "textures": [{"source": 0, "extensions": {"KHR_texture_basisu": {"source": 0}}}],
-        "extensionsUsed": ["KHR_texture_basisu"],
         "images": [{"uri": "paint.png"}],
         "buffers": [{"uri": "tent.bin", "byteLength": sum(a.nbytes for a in arrays)}],
-        "bufferViews": [{"buffer": 0, "byteOffset": 216 * i, "byteLength": a.nbytes} for i, a in enumerate(arrays)],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": 216 * i, "byteLength": a.nbytes}
+            for i, a in enumerate(arrays)
+        ],
         "accessors": [
-            {"bufferView": i, "componentType": 5126, "count": 18, "type": f"VEC{a.shape[1]}", "min": a.min(0).tolist(), "max": a.max(0).tolist()}
+            {
+                "bufferView": i,
+                "componentType": 5126,
+                "count": 18,
+                "type": f"VEC{a.shape[1]}",
+                "min": a.min(0).tolist(),
+                "max": a.max(0).tolist(),
+            }
             for i, a in enumerate(arrays)
         ],
     }
@@ -63,24 +86,38 @@ def in_memory(path, *beside):
 
 
 class Stage:
-    def __init__(self, **engines):
+    """Its engines are "vtk", "adapter" and, with a `url`, "http"."""
+
+    def __init__(self, client, url=None, endpoint="render", **params):
         self.graph = g.SceneGraph()
-        for name, engine in engines.items():
-            self.graph.AddRenderer(name, engine)
+        params = g.RenderEngineVtkParams(**params)
+        self.engine = farlight.drake.RenderEngine(self.graph, params, client=client)
+        self.graph.AddRenderer("adapter", self.engine)
+        self.graph.AddRenderer("vtk", g.MakeRenderEngineVtk(params))
+        if url:
+            remote = g.RenderEngineGltfClientParams(base_url=url, render_endpoint=endpoint)
+            self.graph.AddRenderer("http", g.MakeRenderEngineGltfClient(remote))
         self.source = self.graph.RegisterSource("test")
         self.context = self.graph.CreateDefaultContext()
+        self.engine.follow(self.context)
         self.pose = looking([1.2, -2.1, 1.3])
         self.info = CameraInfo(640, 480, 560, 590, 300.25, 251.5)
         self.ids = {}
 
     def add(self, label, shape, position, rgba=None, rpy=(0, 0, 0)):
         properties = g.PerceptionProperties()
-        properties.AddProperty("label", "id", g.RenderLabel(label) if isinstance(label, int) else label)
+        properties.AddProperty(
+            "label", "id", g.RenderLabel(label) if isinstance(label, int) else label
+        )
         if rgba:
             properties.AddProperty("phong", "diffuse", g.Rgba(*rgba))
-        instance = g.GeometryInstance(RigidTransform(RollPitchYaw(rpy), position), shape, str(int(label)))
+        instance = g.GeometryInstance(
+            RigidTransform(RollPitchYaw(rpy), position), shape, str(int(label))
+        )
         instance.set_perception_properties(properties)
-        self.ids[int(label)] = self.graph.RegisterGeometry(self.context, self.source, self.graph.world_frame_id(), instance)
+        self.ids[int(label)] = self.graph.RegisterGeometry(
+            self.context, self.source, self.graph.world_frame_id(), instance
+        )
 
     def furnish(self, folder, gltf=True):
         write_meshes(folder)
@@ -100,7 +137,11 @@ class Stage:
 
     def draw(self, name, kind, depth_range=(0.1, 9)):
         core = g.RenderCameraCore(name, self.info, g.ClippingRange(0.1, 10), RigidTransform())
-        camera = g.DepthRenderCamera(core, g.DepthRange(*depth_range)) if kind == "Depth" else g.ColorRenderCamera(core)
+        camera = (
+            g.DepthRenderCamera(core, g.DepthRange(*depth_range))
+            if kind == "Depth"
+            else g.ColorRenderCamera(core)
+        )
         query = self.graph.get_query_output_port().Eval(self.context)
         image = getattr(query, f"Render{kind}Image")(camera, self.graph.world_frame_id(), self.pose)
         return np.squeeze(image.data).copy()

@@ -21,7 +21,7 @@ def _job(tmp_path, monkeypatch):
 
 
 def files_in(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*.*")}
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.glob("[!.]*/*")}
 
 
 def test_render_writes_the_same_files_with_and_without_a_server(tmp_path, address):

@@ -15,21 +15,13 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from conftest import wall_scene
 from farlight.v1 import service_pb2 as pb
-
-SERVICE = "farlight.v1.RenderService"
+from load import SERVICE, call, open_channel
 
 
 @pytest.fixture
 def channel(address):
-    with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as opened:
+    with open_channel(address) as opened:
         yield opened
-
-
-def call(channel, method, *requests):
-    """Every kind of call is a stream on the wire. Returns the responses."""
-    output = pb.DESCRIPTOR.services_by_name["RenderService"].methods_by_name[method].output_type
-    stub = channel.stream_stream(f"/{SERVICE}/{method}", None, getattr(pb, output.name).FromString)
-    return list(stub(request.SerializeToString() for request in requests))
 
 
 def test_health_and_reflection(channel):

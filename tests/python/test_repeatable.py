@@ -74,7 +74,7 @@ def test_the_command_line_remakes_any_frame_of_a_recording(client, tmp_path):
         files = [recording / "scene.json", "--steps", recording / "scene.steps.jsonl"]
         result = run("render", *files, "--out", out, *options)
         assert result.returncode == 0, result.stderr
-        assert {str(path.relative_to(out)): path.read_bytes() for path in out.glob("*/*")} == {
+        assert {str(path.relative_to(out)): path.read_bytes() for path in out.glob("[!.]*/*")} == {
             f"{frame.camera}/{step:06}.{name}": frame.encoded(name)
             for step in steps
             for frame in live[step].values()

@@ -100,7 +100,12 @@ class Mirror:
         moved = {n: pose for n, pose in poses.items() if self._sent_poses.get(n) != pose.tobytes()}
         try:
             frames = self.session.render(
-                moved, add=add, remove=list(stale), vertices=vertices, outputs=[output], cameras=["camera"]
+                moved,
+                add=add,
+                remove=list(stale),
+                vertices=vertices,
+                outputs=[output],
+                cameras=["camera"],
             )
         except BaseException:
             self.close()  # The edit may or may not have been made, so the next frame starts afresh.

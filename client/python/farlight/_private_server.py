@@ -5,13 +5,15 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import urllib.parse
 from pathlib import Path
 
 from ._errors import UnavailableError
 
-_SHARED_ONLY = ("FARLIGHT_CONFIG", "FARLIGHT_TLS", "FARLIGHT_TOKEN")
+_OWN_PROGRAM = Path(__file__).parent / "_program" / "farlight"  # A wheel may hold it.
+_SHARED_ONLY = ("FARLIGHT_CONFIG", "FARLIGHT_PUBLIC_URL", "FARLIGHT_TLS", "FARLIGHT_TOKEN")
 
 
 def _built_beside_the_source() -> str | None:
@@ -25,11 +27,21 @@ def _built_beside_the_source() -> str | None:
     return shutil.which(program) if url.scheme == "file" else None
 
 
+def run_program() -> None:
+    """The `farlight` command of such a wheel."""
+    os.execv(_OWN_PROGRAM, ["farlight", *sys.argv[1:]])
+
+
 class PrivateServer:
     """Listens on a free loopback port, and ends with this process however that ends."""
 
     def __init__(self) -> None:
-        program = os.environ.get("FARLIGHT_PROGRAM") or _built_beside_the_source() or "farlight"
+        program = (
+            os.environ.get("FARLIGHT_PROGRAM")
+            or shutil.which(_OWN_PROGRAM)
+            or _built_beside_the_source()
+            or "farlight"
+        )
         options = [
             "--grpc=127.0.0.1:0",
             "--http=127.0.0.1:0",

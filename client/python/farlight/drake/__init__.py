@@ -1,6 +1,6 @@
 """A render engine for Drake. See docs/drake.md.
 
-scene_graph.AddRenderer("farlight", farlight.drake.RenderEngine(RenderEngineVtkParams()))
+scene_graph.AddRenderer("farlight", farlight.drake.RenderEngine(scene_graph, params))
 """
 
 from ._engine import RenderEngine

@@ -45,20 +45,28 @@ def _light(light: geometry.LightParameter, pbr: bool, shadows: bool) -> Fields:
 
 
 def lights_of(params: geometry.RenderEngineVtkParams, pbr: bool) -> dict[str, Fields]:
-    given = params.lights or [geometry.LightParameter()]
-    lit = [light for light in given if light.intensity > 0 and (light.type != "spot" or light.cone_angle > 0)]
+    given = params.lights or ([] if params.environment_map else [geometry.LightParameter()])
+    lit = [
+        light
+        for light in given
+        if light.intensity > 0 and (light.type != "spot" or light.cone_angle > 0)
+    ]
     # With no light at all, the server would bring its headlamp.
     dark: Fields = {"ambient": {}, "intensity": 0}
-    return {f"light {i}": _light(each, pbr, params.cast_shadows) for i, each in enumerate(lit)} or {"dark": dark}
+    return {f"light {i}": _light(each, pbr, params.cast_shadows) for i, each in enumerate(lit)} or {
+        "dark": dark
+    }
 
 
 def scene_of(params: geometry.RenderEngineVtkParams, pbr: bool) -> Fields:
-    tone_map = "filmic" if params.exposure is not None else "none" if pbr else "direct"
+    exposure = 1 if params.exposure is None else params.exposure
+    curve = "none" if params.exposure is None else "filmic"
     scene: Fields = {
         "settings": {
             "shading": "pbr" if pbr else "phong",
-            "tone_map": tone_map,
-            "exposure": 1 if params.exposure is None else params.exposure,
+            # Phong's model gives display values, which VTK takes to have a gamma of 2.2.
+            "tone_map": curve if pbr else "direct",
+            "exposure": exposure if pbr else exposure ** (1 / 2.2),
             "background": params.default_clear_color.tolist(),
             "ambient_occlusion": params.ssao is not None,
         }

@@ -55,18 +55,25 @@ def _geometry(shape: Any) -> Fields | None:
             still = {"own_lights": False, "animation": ""}
             return {"model": _path_of(shape.source()), "scale": shape.scale3().tolist(), **still}
         case geometry.Mesh():
-            warnings.warn(f"{shape.source().description()!r} is not drawn: its format is not known", stacklevel=1)
+            warnings.warn(
+                f"{shape.source().description()!r} is not drawn: its format is not known",
+                stacklevel=1,
+            )
     return None
 
 
-def object_of(shape: Any, properties: geometry.PerceptionProperties, default_diffuse: list[float]) -> Fields | None:
+def object_of(
+    shape: Any, properties: geometry.PerceptionProperties, default_diffuse: list[float]
+) -> Fields | None:
     """None for what no camera sees."""
     fields = _geometry(shape)
     if fields is None or ("model" in fields and has_own_colours(Path(fields["model"]))):
         return fields
 
     def phong(name: str) -> Any:
-        return properties.GetProperty("phong", name) if properties.HasProperty("phong", name) else None
+        return (
+            properties.GetProperty("phong", name) if properties.HasProperty("phong", name) else None
+        )
 
     diffuse, texture = phong("diffuse"), phong("diffuse_map")
     if diffuse is None and not texture and "model" in fields:

@@ -80,14 +80,18 @@ def height_field_file(model: mujoco.MjModel, index: int, repeats: Array | None) 
     a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
     base = grid[[0, -1, 0, 0, -1, -1], [0, -1, -1, 0, 0, -1]]
     positions = np.vstack([np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3), base])
-    return _ply(positions, _face_normals(positions), None if repeats is None else projected(positions, repeats))
+    return _ply(
+        positions,
+        _face_normals(positions),
+        None if repeats is None else projected(positions, repeats),
+    )
 
 
 def texels(model: mujoco.MjModel, index: int) -> Array:
     """A cube's faces lie one above the other."""
     shape = model.tex_height[index], model.tex_width[index], model.tex_nchannel[index]
     image = model.tex_data[model.tex_adr[index] :][: np.prod(shape)].reshape(shape)
-    if model.tex_type[index] != mujoco.mjtTexture.mjTEXTURE_2D and shape[0] == shape[1]:
+    if model.tex_type[index] != int(mujoco.mjtTexture.mjTEXTURE_2D) and shape[0] == shape[1]:
         image = np.tile(image, (6, 1, 1))
     return np.asarray(image if shape[2] > 1 else np.repeat(image, 3, axis=2))
 
@@ -108,5 +112,7 @@ def sky_file(model: mujoco.MjModel, index: int) -> str:
     direction = np.stack([x, z, -y], axis=-1)
     face = (direction @ CUBE[:, 0].T).argmax(axis=-1)
     middle, right, bottom = np.einsum("hwij,hwj->ihw", CUBE[face], direction)
-    column, row = np.clip((np.array([right, bottom]) / middle + 1) * side / 2, 0, side - 1).astype(int)
+    column, row = np.clip((np.array([right, bottom]) / middle + 1) * side / 2, 0, side - 1).astype(
+        int
+    )
     return image_file(image[face * side + row, column, :3])

@@ -12,6 +12,7 @@ from . import _assets
 from ._assets import Array
 
 _SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]])
+_BOX, _FLEX, _SKIN = map(int, (mjtGeom.mjGEOM_BOX, mjtGeom.mjGEOM_FLEX, mjtGeom.mjGEOM_SKIN))
 _MAPS = {
     "normal_texture": mjtTextureRole.mjTEXROLE_NORMAL,
     "emissive_texture": mjtTextureRole.mjTEXROLE_EMISSIVE,
@@ -26,7 +27,10 @@ def linear(srgb: Array) -> Array:
 
 
 def _mesh(positions: Array, uvs: Array | None = None, **more: Any) -> Fields:
-    return {"mesh": {"positions": positions.tolist(), **more} | ({} if uvs is None else {"uvs": uvs.tolist()})}
+    return {
+        "mesh": {"positions": positions.tolist(), **more}
+        | ({} if uvs is None else {"uvs": uvs.tolist()})
+    }
 
 
 class Geoms:
@@ -35,21 +39,29 @@ class Geoms:
     def __init__(self, model: mujoco.MjModel, scene: mujoco.MjvScene) -> None:
         self._model = model
         self._scene = scene
-        self._file = functools.cache(lambda make, index, repeats: make(model, index, None if repeats is None else np.array(repeats)))
+        self._file = functools.cache(
+            lambda make, index, repeats: make(
+                model, index, None if repeats is None else np.array(repeats)
+            )
+        )
         self._texture = functools.cache(self._texture_file)
 
     def _texture_file(self, index: int, whole: bool = True) -> str:
         image = _assets.texels(self._model, index)
         return _assets.image_file(image if whole else image[: image.shape[1]])
 
-    def vertices(self, geom: mujoco.MjvGeom) -> Array | None:
+    def vertices(self, geom: mujoco.MjvGeom) -> dict[str, Array] | None:
         """Of a skin or flex, in the world."""
-        scene, index = self._scene, geom.objid
-        if geom.type == mjtGeom.mjGEOM_SKIN:
-            return np.reshape(scene.skinvert, (-1, 3))[scene.skinvertadr[index] :][: scene.skinvertnum[index]]
-        if geom.type == mjtGeom.mjGEOM_FLEX and scene.flexfaceused[index]:
-            return np.reshape(scene.flexface, (-1, 3))[3 * scene.flexfaceadr[index] :][: 3 * scene.flexfaceused[index]]
-        return None
+        scene, index, kind = self._scene, geom.objid, geom.type
+        if kind == _SKIN:
+            start, count = scene.skinvertadr[index], scene.skinvertnum[index]
+            tables = {"positions": scene.skinvert, "normals": scene.skinnormal}
+        elif kind == _FLEX and scene.flexfaceused[index]:
+            start, count = 3 * scene.flexfaceadr[index], 3 * scene.flexfaceused[index]
+            tables = {"positions": scene.flexface, "normals": scene.flexnormal}
+        else:
+            return None
+        return {key: np.reshape(table, (-1, 3))[start:][:count] for key, table in tables.items()}
 
     def _shape(self, geom: mujoco.MjvGeom, flat_texture: bool, cube_texture: bool) -> Fields | None:
         model, size = self._model, geom.size.astype(float)
@@ -60,17 +72,26 @@ class Geoms:
         key = None if repeats is None else tuple(repeats)
         match mjtGeom(geom.type):
             case mjtGeom.mjGEOM_PLANE:
-                half = np.where(size[:2] > 0, size[:2], 1.05 * model.vis.map.zfar * model.stat.extent)
+                half = np.where(
+                    size[:2] > 0, size[:2], 1.05 * model.vis.map.zfar * model.stat.extent
+                )
                 if repeats is None:
                     return {"plane": {"size": (2 * half).tolist()}}
                 corners = np.pad(_SQUARE * half, ((0, 0), (0, 1)))
-                return _mesh(corners, _assets.projected(corners, repeats))
+                # A finite plane's texture starts at its corner.
+                start = np.where(size[:2] > 0, half * repeats / 2 + 0.5, 0)
+                return _mesh(corners, _assets.projected(corners, repeats) + start)
             case mjtGeom.mjGEOM_BOX if flat_texture or cube_texture:
                 middle, right, bottom = _assets.CUBE.transpose(1, 0, 2)[:, :, None]
                 u, v = _SQUARE[::-1].T[:, :, None]
                 corners = ((middle + u * right + v * bottom) * size).reshape(-1, 3)
                 faces = (_SQUARE[::-1] * 0.998 + 1) / 2 + np.arange(6)[:, None, None] * [0, 1]
-                return _mesh(corners, faces.reshape(-1, 2) / [1, 6] if repeats is None else _assets.projected(corners, repeats))
+                return _mesh(
+                    corners,
+                    faces.reshape(-1, 2) / [1, 6]
+                    if repeats is None
+                    else _assets.projected(corners, repeats),
+                )
             case mjtGeom.mjGEOM_BOX if size.all():
                 return {"box": {"size": (2 * size).tolist()}}
             case mjtGeom.mjGEOM_SPHERE | mjtGeom.mjGEOM_ELLIPSOID if size.all():
@@ -84,14 +105,21 @@ class Geoms:
                 return {"model": self._file(_assets.mesh_file, geom.dataid // 2, key)}
             case mjtGeom.mjGEOM_HFIELD:
                 return {"model": self._file(_assets.height_field_file, geom.dataid, key)}
+        return self._deforming(geom)
+
+    def _deforming(self, geom: mujoco.MjvGeom) -> Fields | None:
         if (vertices := self.vertices(geom)) is None:
             return None
-        if geom.type == mjtGeom.mjGEOM_FLEX:
-            start = 3 * self._scene.flexfaceadr[geom.objid]
-            return _mesh(vertices, np.reshape(self._scene.flextexcoord, (-1, 2))[start:][: len(vertices)] if geom.texcoord else None)
-        uvs = model.skin_texcoord[model.skin_texcoordadr[geom.objid] :][: len(vertices)] if geom.texcoord else None
-        faces = _assets.rows(model, "skin_face", "skin_face", geom.objid).tolist()
-        return _mesh(vertices, uvs, indices=faces, normals=[[0, 0, 1]] * len(vertices))
+        positions, index = vertices["positions"], geom.objid
+        more = {"normals": vertices["normals"].tolist()}
+        if geom.type == _FLEX:
+            uvs = np.reshape(self._scene.flextexcoord, (-1, 2))[
+                3 * self._scene.flexfaceadr[index] :
+            ]
+        else:
+            uvs = self._model.skin_texcoord[self._model.skin_texcoordadr[index] :]
+            more["indices"] = _assets.rows(self._model, "skin_face", "skin_face", index).tolist()
+        return _mesh(positions, uvs[: len(positions)] if geom.texcoord else None, **more)
 
     def _material(self, geom: mujoco.MjvGeom) -> Fields:
         color = linear(geom.rgba[:3].astype(float))
@@ -117,11 +145,16 @@ class Geoms:
     def object_of(self, geom: mujoco.MjvGeom) -> Fields | None:
         """None for lines, arrows and labels."""
         textured = geom.texid >= 0
-        cube = textured and self._model.tex_type[geom.texid] != mujoco.mjtTexture.mjTEXTURE_2D
+        cube = textured and self._model.tex_type[geom.texid] != int(mujoco.mjtTexture.mjTEXTURE_2D)
         fields = self._shape(geom, textured and not cube, cube)
         if fields is None:
             return None
         material = self._material(geom)
         if textured:
-            material["base_color_texture"] = self._texture(geom.texid, not cube or geom.type == mjtGeom.mjGEOM_BOX)
-        return fields | {"material": material, "cast_shadows": geom.category != mujoco.mjtCatBit.mjCAT_DECOR}
+            material["base_color_texture"] = self._texture(
+                geom.texid, not cube or geom.type == _BOX
+            )
+        return fields | {
+            "material": material,
+            "cast_shadows": geom.category != int(mujoco.mjtCatBit.mjCAT_DECOR),
+        }

@@ -51,9 +51,14 @@ class Renderer:
         self._geoms = Geoms(model, self.scene)
         self._objects: dict[str, tuple[object, Fields | None]] = {}
         self._output = "color"
-        described: Fields = {"settings": {"background": [0, 0, 0], **(settings or {})}}
-        for index in np.flatnonzero(model.tex_type == mujoco.mjtTexture.mjTEXTURE_SKYBOX)[:1]:
-            described["environment"] = {"map": _assets.sky_file(model, int(index)), "cast_shadows": False}
+        described: Fields = {
+            "settings": {"background": [0, 0, 0], "tone_map": "none", **(settings or {})}
+        }
+        for index in np.flatnonzero(model.tex_type == int(mujoco.mjtTexture.mjTEXTURE_SKYBOX))[:1]:
+            described["environment"] = {
+                "map": _assets.sky_file(model, int(index)),
+                "cast_shadows": False,
+            }
         self._mirror = Mirror(client, described, "MuJoCo")
 
     def __enter__(self) -> "Renderer":
@@ -83,7 +88,10 @@ class Renderer:
         self._output = "color" if self._output == "label" else self._output
 
     def update_scene(
-        self, data: mujoco.MjData, camera: int | str | mujoco.MjvCamera = -1, scene_option: mujoco.MjvOption | None = None
+        self,
+        data: mujoco.MjData,
+        camera: int | str | mujoco.MjvCamera = -1,
+        scene_option: mujoco.MjvOption | None = None,
     ) -> None:
         """`camera` is a name, an id, or -1 for the free one."""
         if isinstance(camera, str | int | np.integer):
@@ -97,11 +105,23 @@ class Renderer:
             if index != -1:
                 camera.type, camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, index
         everything = mujoco.mjtCatBit.mjCAT_ALL
-        mujoco.mjv_updateScene(self.model, data, scene_option or self._options, None, camera, everything, self.scene)
+        mujoco.mjv_updateScene(
+            self.model, data, scene_option or self._options, None, camera, everything, self.scene
+        )
 
     def _object(self, name: str, geom: mujoco.MjvGeom, vertices: int) -> Fields | None:
         arrays = geom.size.tobytes() + geom.rgba.tobytes() + geom.texrepeat.tobytes()
-        look = geom.type, geom.dataid, geom.matid, geom.texid, geom.emission, geom.specular, geom.shininess, arrays, vertices
+        look = (
+            geom.type,
+            geom.dataid,
+            geom.matid,
+            geom.texid,
+            geom.emission,
+            geom.specular,
+            geom.shininess,
+            arrays,
+            vertices,
+        )
         if self._objects.get(name, (None,))[0] != look:
             fields = self._geoms.object_of(geom)
             if fields is not None and geom.segid >= 0 and geom.objid >= 0:
@@ -123,8 +143,12 @@ class Renderer:
             owner = geom.objtype, geom.objid
             name = f"{mujoco.mju_type2Str(owner[0])} {owner[1]}.{seen[owner]}"
             seen[owner] += 1
-            moving = self._geoms.vertices(geom) if geom.type > mujoco.mjtGeom.mjGEOM_SDF else None
-            if (fields := self._object(name, geom, 0 if moving is None else len(moving))) is None:
+            moving = self._geoms.vertices(geom)
+            if (
+                fields := self._object(
+                    name, geom, 0 if moving is None else len(moving["positions"])
+                )
+            ) is None:
                 continue
             things[name] = "objects", fields
             if moving is None:
@@ -143,7 +167,9 @@ class Renderer:
             pixels = np.minimum(frame.depth, np.float32(self.scene.camera[0].frustum_far))
         else:
             label = frame.label.astype(np.int32) - 1
-            pixels = np.stack([label >> _TYPE_BITS, np.where(label < 0, -1, label % (1 << _TYPE_BITS))], axis=-1)
+            pixels = np.stack(
+                [label >> _TYPE_BITS, np.where(label < 0, -1, label % (1 << _TYPE_BITS))], axis=-1
+            )
         if out is None:
             return pixels if pixels.flags.writeable else pixels.copy()
         if out.shape != pixels.shape:

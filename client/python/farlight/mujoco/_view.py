@@ -9,7 +9,9 @@ import numpy.typing as npt
 from .._mirror import Fields, Matrix
 
 
-def aimed(position: npt.ArrayLike, forward: npt.ArrayLike, up: npt.ArrayLike | None = None) -> Matrix:
+def aimed(
+    position: npt.ArrayLike, forward: npt.ArrayLike, up: npt.ArrayLike | None = None
+) -> Matrix:
     z = np.asarray(forward, float)
     x = np.cross(z, np.eye(3)[np.abs(z).argmin()] if up is None else np.asarray(up, float))
     pose = np.eye(4)
@@ -38,15 +40,21 @@ def lights_of(scene: mujoco.MjvScene) -> dict[str, tuple[Fields, Matrix]]:
     kinds = mujoco.mjtLightType
     shining = scene.lights[: scene.nlight]
     ambient = sum((light.ambient for light in shining), np.zeros(3))
-    lights: dict[str, tuple[Fields, Matrix]] = {"ambient": ({"ambient": {}, "color": ambient.tolist()}, np.eye(4))}
+    lights: dict[str, tuple[Fields, Matrix]] = {
+        "ambient": ({"ambient": {}, "color": ambient.tolist()}, np.eye(4))
+    }
     for index, light in enumerate(shining):
-        if light.type == kinds.mjLIGHT_IMAGE or not light.diffuse.any():
+        if kinds(light.type) == kinds.mjLIGHT_IMAGE or not light.diffuse.any():
             continue
         shadows = bool(light.castshadow and scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW])
-        fields: Fields = {"color": light.diffuse.tolist(), "intensity": math.pi, "cast_shadows": shadows}
-        if light.type == kinds.mjLIGHT_DIRECTIONAL:
+        fields: Fields = {
+            "color": light.diffuse.tolist(),
+            "intensity": math.pi,
+            "cast_shadows": shadows,
+        }
+        if kinds(light.type) == kinds.mjLIGHT_DIRECTIONAL:
             fields["directional"] = {}
-        elif light.type == kinds.mjLIGHT_SPOT and light.cutoff <= 90:
+        elif kinds(light.type) == kinds.mjLIGHT_SPOT and light.cutoff <= 90:
             # The fade stands in for the power of the cosine.
             inner = light.cutoff * max(math.cos(math.radians(light.cutoff)), 0) ** light.exponent
             fields["spot"] = {"cone_deg": light.cutoff, "inner_cone_deg": inner}

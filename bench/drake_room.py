@@ -1,0 +1,135 @@
+"""Times the routes from Drake beside RenderEngineVtk, on the room of its lighting tutorial.
+
+Usage: drake_room.py [DRAKE_MODELS [PICTURE]]
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from pydrake import geometry
+from pydrake.math import RigidTransform, RotationMatrix
+from pydrake.multibody.parsing import Parser
+from pydrake.multibody.plant import AddMultibodyPlantSceneGraph
+from pydrake.systems.framework import DiagramBuilder
+from pydrake.systems.sensors import CameraInfo
+
+import farlight.drake
+
+ROOT = Path(__file__).resolve().parents[1]
+MODELS = ROOT.parent / "shared" / "data" / "drake"
+
+
+def lighting(models: Path) -> geometry.RenderEngineVtkParams:
+    spots = [
+        geometry.LightParameter(
+            type="spot",
+            frame="world",
+            position=[x, y, 3],
+            direction=[0, 0, -1],
+            cone_angle=60,
+            intensity=5,
+            attenuation_values=[0, 0, 1],
+        )
+        for x in (-1, 1)
+        for y in (-1, 1)
+    ]
+    window = geometry.LightParameter(frame="world", direction=[0, 1, -0.5], intensity=5)
+    sky = models / "tutorials/environment_maps/env_home_office_full_lights.hdr"
+    return geometry.RenderEngineVtkParams(
+        lights=[*spots, window],
+        environment_map=geometry.EnvironmentMap(texture=geometry.EquirectangularMap(path=str(sky))),
+        cast_shadows=True,
+        shadow_map_size=1024,
+        exposure=1,
+    )
+
+
+def eye(frame: int) -> RigidTransform:
+    position = np.array([1.7 - 0.01 * frame, -1.5, 1.9])
+    z = ([0, 0.2, 0.8] - position) / np.linalg.norm([0, 0.2, 0.8] - position)
+    x = np.cross(z, [0, 0, 1]) / np.linalg.norm(np.cross(z, [0, 0, 1]))
+    return RigidTransform(RotationMatrix(np.column_stack([x, np.cross(z, x), z])), position)
+
+
+def main(models: Path, picture: str | None, url: str) -> None:
+    builder = DiagramBuilder()
+    plant, graph = AddMultibodyPlantSceneGraph(builder, 0)
+    parser = Parser(plant)
+    parser.package_map().Remove("drake_models")
+    parser.package_map().Add("drake_models", str(models))
+    room = "package://drake_models/tutorials/models/furnished_living_room.dmd.yaml"
+    parser.AddModels(url=room)
+    # Drake's client needs one shape that is not glTF.
+    plant.RegisterVisualGeometry(
+        plant.world_body(), RigidTransform([0, 0, -1]), geometry.Sphere(0.01), "speck", [1, 1, 1, 1]
+    )
+    plant.Finalize()
+    engines = {
+        "RenderEngineVtk": geometry.MakeRenderEngineVtk(lighting(models)),
+        "farlight.drake": farlight.drake.RenderEngine(graph, lighting(models)),
+        "RenderEngineGltfClient": geometry.MakeRenderEngineGltfClient(
+            geometry.RenderEngineGltfClientParams(base_url=url)
+        ),
+    }
+    for name, engine in engines.items():
+        graph.AddRenderer(name, engine)
+    diagram = builder.Build()
+    context = diagram.CreateDefaultContext()
+    query = graph.get_query_output_port().Eval(graph.GetMyContextFromRoot(context))
+    pictures = []
+    print("| Milliseconds | Colour | Depth | Label |\n|---|---|---|---|")
+    for name in engines:
+        core = geometry.RenderCameraCore(
+            name,
+            CameraInfo(640, 480, np.radians(40.8)),
+            geometry.ClippingRange(0.1, 100),
+            RigidTransform(),
+        )
+        color, depth = (
+            geometry.ColorRenderCamera(core),
+            geometry.DepthRenderCamera(core, geometry.DepthRange(0.1, 100)),
+        )
+        medians = []
+        for draw, camera in (
+            (query.RenderColorImage, color),
+            (query.RenderDepthImage, depth),
+            (query.RenderLabelImage, color),
+        ):
+            seconds = []
+            for frame in range(0, 40, 1 if name == "farlight.drake" else 5):
+                start = time.perf_counter()
+                draw(camera, graph.world_frame_id(), eye(frame))
+                seconds.append(time.perf_counter() - start)
+            medians.append(f"{1000 * statistics.median(seconds[1:]):.0f}")
+        print(f"| `{name}` | {' | '.join(medians)} |", flush=True)
+        pictures.append(
+            np.array(query.RenderColorImage(color, graph.world_frame_id(), eye(0)).data)
+        )
+    if picture:
+        Image.fromarray(np.hstack(pictures)[..., :3]).save(picture)
+
+
+if __name__ == "__main__":
+    command = [
+        str(ROOT / "build/farlight"),
+        "serve",
+        "--grpc=127.0.0.1:0",
+        "--http=127.0.0.1:0",
+        "--exit-with-stdin",
+        "--log-level=warn",
+    ]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
+        assert server.stdout is not None
+        address = next(line for line in server.stdout if "HTTP" in line).split()[-1]
+        main(
+            Path(sys.argv[1]) if sys.argv[1:] else MODELS,
+            sys.argv[2] if sys.argv[2:] else None,
+            f"http://{address}",
+        )

@@ -1,0 +1,23 @@
+set(completion ${CMAKE_CURRENT_BINARY_DIR}/farlight)
+add_custom_command(OUTPUT ${completion} COMMAND farlight completion > ${completion} DEPENDS farlight)
+add_custom_target(farlight_completion DEPENDS ${completion})
+install(FILES ${completion} DESTINATION share/bash-completion/completions OPTIONAL)
+install(FILES systemd/farlight.service DESTINATION lib/systemd/system)
+install(FILES ../LICENSE DESTINATION share/doc/farlight RENAME copyright)
+install(DIRECTORY ../docs/ DESTINATION share/doc/farlight)
+install(DIRECTORY compose haproxy kubernetes slurm DESTINATION share/doc/farlight/deploy USE_SOURCE_PERMISSIONS)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Farlight developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Headless render service")
+set(CPACK_PACKAGE_DESCRIPTION "It takes poses over gRPC, and returns colour, depth and labels.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libegl-mesa0, libgl1-mesa-dri, libopengl0")
+# All but the first are for programs that link the C++ client.
+set(suggested ffmpeg libfmt-dev libgrpc++-dev libprotobuf-dev libssl-dev libtbb-dev libxxhash-dev
+              nlohmann-json3-dev pkg-config protobuf-compiler-grpc)
+list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
+include(CPack)

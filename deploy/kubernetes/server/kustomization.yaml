@@ -1,0 +1,2 @@
+# It needs the secret that docs/deploy.md makes.
+resources: [server.yaml]

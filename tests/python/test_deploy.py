@@ -1,0 +1,283 @@
+"""The files of deploy/, in the real programs. `./dev test-deploy` installs and runs them, as root."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from conftest import DEMO, PROGRAM, ROOT, eventually, free_port, run
+
+pytestmark = pytest.mark.skipif(
+    "FARLIGHT_DEPLOY" not in os.environ, reason="./dev test-deploy runs it"
+)
+DEPLOY = ROOT / "deploy"
+
+
+def shell(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, timeout=3000, **options)
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
+    return result.stdout
+
+
+@pytest.fixture
+def daemon(tmp_path):
+    with contextlib.ExitStack() as running, (tmp_path / "daemons.log").open("w") as log:
+
+        def start(*command, **options):
+            running.callback(
+                running.enter_context(
+                    subprocess.Popen(command, stdout=log, stderr=log, **options)
+                ).kill
+            )
+
+        yield start
+
+
+def succeeds(*command, **options):
+    return subprocess.run(command, capture_output=True, **options).returncode == 0
+
+
+def test_an_array_runs_on_two_nodes_of_slurm(tmp_path, daemon):
+    (tmp_path / "slurm.conf").write_text(f"""
+ClusterName=test
+SlurmctldHost=localhost(127.0.0.1)
+SlurmctldPort={free_port()}
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+AuthInfo=socket={tmp_path}/munge.socket
+StateSaveLocation={tmp_path}/state
+SlurmdSpoolDir={tmp_path}/spool-%n
+SlurmctldPidFile={tmp_path}/controller.pid
+SlurmdPidFile={tmp_path}/%n.pid
+ProctrackType=proctrack/linuxproc
+SlurmdParameters=config_overrides
+NodeName=DEFAULT NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=4096
+NodeName=one Port={free_port()}
+NodeName=two Port={free_port()}
+PartitionName=all Nodes=ALL Default=YES
+""")
+    (tmp_path / "munge.key").write_bytes(os.urandom(64))
+    places = [f"--{name}-file={tmp_path}/munge.{name}" for name in ("key", "pid", "seed")]
+    daemon("munged", "--foreground", "--force", f"--socket={tmp_path}/munge.socket", *places)
+    eventually((tmp_path / "munge.socket").exists)
+    variables = os.environ | {
+        "SLURM_CONF": f"{tmp_path}/slurm.conf",
+        "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}",
+    }
+    # Slurm listens on the address of the host's name, so that is made "localhost".
+    for command in ("slurmctld -D", "slurmd -D -N one", "slurmd -D -N two"):
+        daemon(
+            "unshare", "--uts", "sh", "-c", f"hostname localhost && exec {command}", env=variables
+        )
+    eventually(
+        lambda: (
+            subprocess.run(["sinfo", "-ho", "%D %t"], env=variables, capture_output=True).stdout
+            == b"2 idle\n"
+        )
+    )
+    job = [DEMO / "scene.json", "--steps", DEMO / "scene.steps.jsonl", "--size=80x60", "--out"]
+    array = ["--wait", "--array=1-4", "--output=task-%a-%N.log", DEPLOY / "slurm/render.sbatch"]
+    shell("sbatch", *array, *job, "spread", env=variables, cwd=tmp_path)
+    assert {log.stem.split("-")[2] for log in tmp_path.glob("task-*")} == {"one", "two"}
+    run("collect", tmp_path / "spread", check=True)
+    run("render", *job, tmp_path / "whole", check=True)
+    assert (tmp_path / "spread/manifest.jsonl").read_text() == (
+        tmp_path / "whole/manifest.jsonl"
+    ).read_text()
+
+
+def test_kube_apiserver_takes_the_manifests(tmp_path, daemon):
+    store, peers, port = (
+        f"http://127.0.0.1:{free_port()}",
+        f"http://127.0.0.1:{free_port()}",
+        free_port(),
+    )
+    daemon(
+        "etcd",
+        f"--data-dir={tmp_path}/etcd",
+        f"--listen-client-urls={store}",
+        f"--advertise-client-urls={store}",
+        f"--listen-peer-urls={peers}",
+    )
+    shell("openssl", "genrsa", "-out", tmp_path / "key")
+    token = os.urandom(16).hex()
+    (tmp_path / "users").write_text(f"{token},test,test,system:masters\n")
+    daemon(
+        *f"""kube-apiserver --etcd-servers={store} --bind-address=127.0.0.1 --secure-port={port}
+        --advertise-address=127.0.0.1 --endpoint-reconciler-type=none --cert-dir={tmp_path}
+        --token-auth-file={tmp_path}/users --service-cluster-ip-range=10.0.0.0/24 --service-account-issuer=test
+        --service-account-key-file={tmp_path}/key --service-account-signing-key-file={tmp_path}/key""".split()
+    )
+    kubectl = f"kubectl --kubeconfig=/dev/null --cache-dir={tmp_path} --server=https://127.0.0.1:{port} --token={token} --certificate-authority={tmp_path}/apiserver.crt --warnings-as-errors".split()
+    eventually(lambda: succeeds(*kubectl, "get", "namespace", "default"), 90)
+    shell(*kubectl, "label", "namespace", "default", "pod-security.kubernetes.io/warn=restricted")
+    for folder in ("server", "gpu", "farm"):
+        shell(*kubectl, "apply", "--validate=strict", "-k", DEPLOY / "kubernetes" / folder)
+    server, farm = (
+        json.loads(shell(*kubectl, "get", name, "-o", "json"))["spec"]["template"]["spec"][
+            "containers"
+        ][0]
+        for name in ("deployment/farlight", "job/farlight-farm")
+    )
+    assert server["resources"]["limits"] == {"cpu": "2", "memory": "4Gi", "nvidia.com/gpu": "1"}
+    assert "--shard=auto/16" in farm["args"]
+    # Its flags are the program's, which gets as far as the secret.
+    assert "/etc/farlight/token" in run(*server["args"]).stderr
+
+
+def test_compose_and_systemd_find_no_fault(tmp_path):
+    files = ["-f", DEPLOY / "compose/compose.yaml", "-f", DEPLOY / "compose/gpu.yaml"]
+    assert "driver: nvidia" in shell(
+        "docker-compose", *files, "config", env=os.environ | {"FARLIGHT_TOKEN": "x"}
+    )
+    unit = (DEPLOY / "systemd/farlight.service").read_text()
+    (tmp_path / "farlight.service").write_text(unit.replace("/usr/bin/farlight", str(PROGRAM)))
+    checked = subprocess.run(
+        ["systemd-analyze", "verify", tmp_path / "farlight.service"], capture_output=True
+    )
+    assert (checked.returncode, checked.stderr) == (0, b"")
+
+
+@pytest.fixture(scope="module")
+def buildah():
+    """With the image "base": a bare Debian 12 that reaches packages as this machine does."""
+    with tempfile.TemporaryDirectory() as folder:
+        variables = os.environ | {"BUILDAH_ISOLATION": "chroot", "BUILDAH_FORMAT": "docker"}
+
+        def call(*arguments):
+            return shell(
+                "buildah",
+                "--storage-driver=vfs",
+                f"--root={folder}/store",
+                f"--runroot={folder}/run",
+                *arguments,
+                env=variables,
+            ).strip()
+
+        root = Path(call("mount", call("from", "--name=bare", "scratch")))
+        mirror = shell(
+            "apt-get", "indextargets", "--format=$(REPO_URI)", "Codename: bookworm"
+        ).split()[0]
+        shell(
+            "debootstrap",
+            "--variant=minbase",
+            "--include=ca-certificates",
+            "bookworm",
+            root,
+            mirror,
+        )
+        for path in map(
+            Path,
+            [
+                "/etc/ssl/certs/ca-certificates.crt",
+                "/etc/pip.conf",
+                *Path("/usr/local/share/ca-certificates").glob("*"),
+            ],
+        ):
+            if path.is_file():
+                shutil.copy(path, root / path.relative_to("/"))
+        call("config", "--env=PATH=/usr/sbin:/usr/bin:/sbin:/bin", "bare")
+        call("commit", "--rm", "bare", "base")
+        yield call
+
+
+# It runs in the container, with `farlight` on PATH.
+DEMO_AND_VIEWER = r"""set -e; cd /tmp
+farlight --version && farlight demo demo && farlight render demo/scene.json --out frames
+test -s frames/main/000000.color.png
+coproc farlight view demo/scene.json --grpc 127.0.0.1:0 --http 127.0.0.1:$0 --exit-with-stdin
+read -u "$COPROC" && exec 3<>/dev/tcp/127.0.0.1/$0
+printf 'GET / HTTP/1.0\r\nHost: localhost\r\n\r\n' >&3 && grep '<title>' <&3
+"""
+
+
+@contextlib.contextmanager
+def container(buildah, image, *options):
+    name = buildah("from", "--pull-never", *options, image)
+    yield lambda script: buildah("run", name, "bash", "-c", script, str(free_port()))
+    buildah("rm", name)
+
+
+INSTALL = "apt-get update -qq && apt-get install -y -qq --no-install-recommends"
+PACKAGES = f"--volume={ROOT}/build/packages:/packages:ro"
+
+
+def test_the_deb_works_in_a_clean_root(buildah):
+    with container(buildah, "base", PACKAGES) as inside:
+        inside(f"{INSTALL} /packages/*.deb")
+        assert "Farlight" in inside(DEMO_AND_VIEWER)
+        assert "_farlight" in inside("cat /usr/share/bash-completion/completions/farlight")
+
+
+def test_the_wheel_works_in_a_clean_root(buildah):
+    with container(buildah, "base", PACKAGES) as inside:
+        inside(
+            f"{INSTALL} python3-venv libegl-mesa0 libgl1-mesa-dri && python3 -m venv /v && /v/bin/pip install /packages/*.whl"
+        )
+        assert "Farlight" in inside(f"PATH=/v/bin:$PATH; {DEMO_AND_VIEWER}")
+        drawing = "import farlight; print(farlight.connect().render('/tmp/demo/scene.json')['main'].color.shape)"
+        assert inside(f'/v/bin/python -c "{drawing}"') == "(480, 640, 3)"
+
+
+def test_the_image_draws_and_checks_its_health(buildah):
+    cache = shell("ccache", "--get-config", "cache_dir").strip()
+    buildah(
+        "bud",
+        "--pull-never",
+        "--build-arg=BASE=base",
+        f"--volume={cache}:/root/.cache/ccache",
+        "-t",
+        "farlight",
+        ROOT,
+    )
+    check = json.loads(buildah("inspect", "--type=image", "farlight"))["Docker"]["config"][
+        "Healthcheck"
+    ]["Test"][1].replace("8000", "'$0'")
+    with container(buildah, "farlight") as inside:
+        assert inside("id -u") == "1000"
+        assert "Farlight" in inside(DEMO_AND_VIEWER)
+        serve = "coproc farlight serve --grpc 127.0.0.1:0 --http 127.0.0.1:$0 --exit-with-stdin; read -u $COPROC"
+        assert inside(f"{check}; echo $?; {serve}; {check}; echo $?").split() == ["1", "0"]
+
+
+def test_cmake_finds_the_client(tmp_path, address):
+    shell("cmake", "--install", ROOT / "build", "--prefix", tmp_path / "prefix")
+    (tmp_path / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.25)
+project(user C CXX)
+find_package(farlight REQUIRED)
+add_executable(user user.cc)
+target_link_libraries(user farlight::client)""")
+    snippet = (ROOT / "docs/clients.md").read_text().split("```cpp")[1].split("```")[0]
+    include, body = snippet.replace("127.0.0.1:50051", address).strip().split("\n", 1)
+    (tmp_path / "user.cc").write_text(
+        f'{include}\nint main() {{ {body} return png.substr(1, 3) != "PNG"; }}'
+    )
+    (tmp_path / "scene.json").write_text(
+        '{"objects": [{"name": "ball"}], "cameras": [{"name": "main"}]}'
+    )
+    shell(
+        "cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix"
+    )
+    shell("cmake", "--build", tmp_path / "build")
+    shell(tmp_path / "build/user", cwd=tmp_path)
+
+
+def test_pip_installs_from_a_git_url(tmp_path):
+    shell("python3", "-m", "venv", tmp_path)
+    shell(tmp_path / "bin/pip", "install", f"git+file://{ROOT}#subdirectory=client/python")
+    drawing = (
+        f"import farlight; print(farlight.connect().render('{DEMO}/scene.json')['main'].width)"
+    )
+    assert (
+        shell(
+            tmp_path / "bin/python",
+            "-c",
+            drawing,
+            env=os.environ | {"FARLIGHT_PROGRAM": str(PROGRAM)},
+        )
+        == "640\n"
+    )
