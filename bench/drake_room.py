@@ -12,9 +12,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 from pydrake import geometry
-from pydrake.math import RigidTransform, RotationMatrix
+from pydrake.math import RigidTransform, RollPitchYaw, RotationMatrix
 from pydrake.multibody.parsing import Parser
 from pydrake.multibody.plant import AddMultibodyPlantSceneGraph
+from pydrake.multibody.tree import Frame, ModelInstanceIndex
 from pydrake.systems.framework import DiagramBuilder
 from pydrake.systems.sensors import CameraInfo
 
@@ -50,8 +51,10 @@ def lighting(models: Path) -> geometry.RenderEngineVtkParams:
 
 
 def eye(frame: int) -> RigidTransform:
-    position = np.array([1.7 - 0.01 * frame, -1.5, 1.9])
-    z = ([0, 0.2, 0.8] - position) / np.linalg.norm([0, 0.2, 0.8] - position)
+    """It starts at the pose of the tutorial's first picture."""
+    position = np.array([1.222, 0.711 - 0.005 * frame, 1.445])
+    z = np.array([0.453, 0.180, 1.090]) - position
+    z /= np.linalg.norm(z)
     x = np.cross(z, [0, 0, 1]) / np.linalg.norm(np.cross(z, [0, 0, 1]))
     return RigidTransform(RotationMatrix(np.column_stack([x, np.cross(z, x), z])), position)
 
@@ -64,6 +67,25 @@ def main(models: Path, picture: str | None, url: str) -> None:
     parser.package_map().Add("drake_models", str(models))
     room = "package://drake_models/tutorials/models/furnished_living_room.dmd.yaml"
     parser.AddModels(url=room)
+
+    def add(path: str, body: str, parent: Frame, pose: RigidTransform) -> ModelInstanceIndex:
+        (model,) = parser.AddModels(url=f"package://drake_models/{path}")
+        plant.WeldFrames(parent, plant.GetFrameByName(body, model), pose)
+        return model
+
+    add("tutorials/models/wooden_table.sdf", "table", plant.world_frame(), RigidTransform())
+    top = plant.GetFrameByName("table_top_center")
+    add("tutorials/models/tea_set.sdf", "tea_set", top, RigidTransform([0.3, -0.05, 0]))
+    arm = add(
+        "iiwa_description/urdf/iiwa14_no_collision.urdf", "base", top, RigidTransform([-0.3, 0, 0])
+    )
+    hand = RigidTransform(RollPitchYaw(np.pi / 2, 0, np.pi / 2), [0, 0, 0.114])
+    add(
+        "wsg_50_description/sdf/schunk_wsg_50_with_tip.sdf",
+        "body",
+        plant.GetFrameByName("iiwa_link_7"),
+        hand,
+    )
     # Drake's client needs one shape that is not glTF.
     plant.RegisterVisualGeometry(
         plant.world_body(), RigidTransform([0, 0, -1]), geometry.Sphere(0.01), "speck", [1, 1, 1, 1]
@@ -81,6 +103,7 @@ def main(models: Path, picture: str | None, url: str) -> None:
     diagram = builder.Build()
     context = diagram.CreateDefaultContext()
     query = graph.get_query_output_port().Eval(graph.GetMyContextFromRoot(context))
+    joints = np.array([1.13, 0.79, 0.03, -2.09, -1.19, 1.16, -0.3])
     pictures = []
     print("| Milliseconds | Colour | Depth | Label |\n|---|---|---|---|")
     for name in engines:
@@ -102,6 +125,7 @@ def main(models: Path, picture: str | None, url: str) -> None:
         ):
             seconds = []
             for frame in range(0, 40, 1 if name == "farlight.drake" else 5):
+                plant.SetPositions(plant.GetMyContextFromRoot(context), arm, joints + frame / 200)
                 start = time.perf_counter()
                 draw(camera, graph.world_frame_id(), eye(frame))
                 seconds.append(time.perf_counter() - start)
@@ -129,7 +153,7 @@ if __name__ == "__main__":
         assert server.stdout is not None
         address = next(line for line in server.stdout if "HTTP" in line).split()[-1]
         main(
-            Path(sys.argv[1]) if sys.argv[1:] else MODELS,
+            Path(sys.argv[1]).resolve() if sys.argv[1:] else MODELS,
             sys.argv[2] if sys.argv[2:] else None,
             f"http://{address}",
         )

@@ -60,8 +60,10 @@ v1::File DescribeCalibration(const std::filesystem::path& path) {
 void Connection::Check(const grpc::Status& status) const {
   if (status.ok()) return;
   const auto code = static_cast<ErrorCode>(status.error_code());
-  if (code == ErrorCode::kUnavailable)
-    Fail(code, "no answer from the server at {}: {}", address_, status.error_message());
+  // The server never says UNKNOWN, but a proxy that has lost it may.
+  if (code == ErrorCode::kUnavailable || status.error_code() == grpc::UNKNOWN)
+    Fail(ErrorCode::kUnavailable, "no answer from the server at {}: {}", address_,
+         status.error_message());
   throw Error(code, status.error_message());
 }
 

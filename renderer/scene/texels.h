@@ -77,7 +77,7 @@ struct Rgb9e5 {
   }
 
   static uint32_t Store(const Eigen::Array4f& value) {
-    const Eigen::Array4f clamped = value.min(kLargest);
+    const Eigen::Array4f clamped = value.min(Eigen::Array4f(kLargest, kLargest, kLargest, 0));
     // A little more than the largest channel, in case its mantissa rounds up to 512.
     const float top = std::max(clamped.head<3>().maxCoeff() * (512.001f / 511.5f), 0x1p-16f);
     const int exponent = (std::bit_cast<int>(top) >> 23) - 127 + 16;

@@ -33,9 +33,12 @@ std::string LiftPayloads(std::string_view gltf, Payloads& payloads) {
 Eigen::Affine3d ParentFromNode(const Json& node) {
   using Three = std::array<double, 3>;
   Eigen::Affine3d transform = Eigen::Affine3d::Identity();
-  if (node.contains("matrix"))
+  // Drake leaves a node's own rotation beside the matrix that it adds.
+  if (node.contains("matrix")) {
     transform.affine() =
         Eigen::Matrix4d(node["matrix"].get<std::array<double, 16>>().data()).topRows<3>();
+    return transform;
+  }
   return transform.translate(Eigen::Vector3d(node.value("translation", Three{}).data()))
       .rotate(Eigen::Quaterniond(node.value("rotation", std::array<double, 4>{0, 0, 0, 1}).data())
                   .normalized())

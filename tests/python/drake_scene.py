@@ -48,7 +48,10 @@ def write_meshes(folder):
         "asset": {"version": "2.0"},
         "scene": 0,
         "scenes": [{"nodes": [0, 1]}],
-        "nodes": [{"mesh": 0, "translation": [0, 0.15, 0]}, {"camera": 0, "name": "Camera Node"}],
+        "nodes": [
+            {"mesh": 0, "translation": [0, 0.15, 0], "rotation": [0, 0.28, 0, 0.96]},
+            {"camera": 0, "name": "Camera Node"},
+        ],
         "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}],
         "meshes": [
             {

@@ -125,9 +125,8 @@ def test_each_viewer_reaches_its_session(cluster, browser):
 
 def test_sessions_keep_to_their_nodes_through_every_change(cluster):
     def draws(session, i):
-        return session.render({"wall": {"position": [0, 0, 1 + i]}}, outputs=["depth"])[
-            "main"
-        ].depth[0, 0] == pytest.approx(1 + i)
+        frames = session.render({"wall": {"position": [0, 0, 1 + i]}}, outputs=["depth"])
+        return frames["main"].depth[12, 16] == pytest.approx(1 + i)
 
     def undisturbed(*names):
         for i, (session, (node, own)) in enumerate(homes.items()):

@@ -220,7 +220,7 @@ def test_the_wheel_works_in_a_clean_root(buildah):
         )
         assert "Farlight" in inside(f"PATH=/v/bin:$PATH; {DEMO_AND_VIEWER}")
         drawing = "import farlight; print(farlight.connect().render('/tmp/demo/scene.json')['main'].color.shape)"
-        assert inside(f'/v/bin/python -c "{drawing}"') == "(480, 640, 3)"
+        assert inside(f'/v/bin/python -c "{drawing}"') == "(540, 960, 3)"
 
 
 def test_the_image_draws_and_checks_its_health(buildah):
@@ -279,5 +279,5 @@ def test_pip_installs_from_a_git_url(tmp_path):
             drawing,
             env=os.environ | {"FARLIGHT_PROGRAM": str(PROGRAM)},
         )
-        == "640\n"
+        == "960\n"
     )

@@ -74,7 +74,8 @@ class Connection:
             self._metadata = (*self._signature, ("farlight-node", node))
 
     def translate(self, error: grpc.RpcError) -> Error:
-        if error.code() is grpc.StatusCode.UNAVAILABLE:
+        # The server never says UNKNOWN, but a proxy that has lost it may.
+        if error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.UNKNOWN):
             return UnavailableError(
                 f"no answer from the server at {self.address}: {error.details()}"
             )
