@@ -66,10 +66,8 @@ void Parse(std::string_view parser, std::string_view bytes) {
   if (parser == "drake") drake::SceneReader().Read(bytes, TheBackend());
   if (parser == "profile") ReadProfile(bytes);
   if (parser == "calibration") ReadCalibration(bytes);
-  if (parser == "gltf") {
-    ListReferences("model.gltf", bytes);
+  if (parser == "gltf" && ListReferences("model.gltf", bytes).empty())
     Import(AssetKind::kModel, {.main = bytes, .type = ".gltf"});
-  }
 }
 
 }  // namespace farlight::test

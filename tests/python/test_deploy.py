@@ -55,9 +55,9 @@ SlurmctldPidFile={tmp_path}/controller.pid
 SlurmdPidFile={tmp_path}/%n.pid
 ProctrackType=proctrack/linuxproc
 SlurmdParameters=config_overrides
-NodeName=DEFAULT NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=4096
-NodeName=one Port={free_port()}
-NodeName=two Port={free_port()}
+NodeName=DEFAULT CPUs=2 RealMemory=4096
+NodeName=one NodeHostname=localhost NodeAddr=127.0.0.1 Port={free_port()}
+NodeName=two NodeHostname=localhost NodeAddr=127.0.0.1 Port={free_port()}
 PartitionName=all Nodes=ALL Default=YES
 """)
     (tmp_path / "munge.key").write_bytes(os.urandom(64))
