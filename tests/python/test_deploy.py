@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -80,9 +81,10 @@ PartitionName=all Nodes=ALL Default=YES
         )
     )
     job = [DEMO / "scene.json", "--steps", DEMO / "scene.steps.jsonl", "--size=80x60", "--out"]
-    array = ["--wait", "--array=1-4", "--output=task-%a-%N.log", DEPLOY / "slurm/render.sbatch"]
+    array = ["--wait", "--array=1-4", DEPLOY / "slurm/render.sbatch"]
     shell("sbatch", *array, *job, "spread", env=variables, cwd=tmp_path)
-    assert {log.stem.split("-")[2] for log in tmp_path.glob("task-*")} == {"one", "two"}
+    used = re.findall(r"Allocate .* NodeList=(\w+)", (tmp_path / "daemons.log").read_text())
+    assert set(used) == {"one", "two"}
     run("collect", tmp_path / "spread", check=True)
     run("render", *job, tmp_path / "whole", check=True)
     assert (tmp_path / "spread/manifest.jsonl").read_text() == (
