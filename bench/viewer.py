@@ -16,7 +16,8 @@ FLY = """async (lockstep) => {
   const turn = () => viewer.fly((eye) => eye.orbit(0.004 * Math.cos(performance.now() / 1500), 0));
   let going = true;
   const listen = ({ detail: { latency, timing, frames: [frame] } }) => {
-    frames.push([performance.now(), latency - timing.draw_ms - (timing.readback_ms ?? 0), frame.width]);
+    const beyond = latency - timing.draw_ms - (timing.readback_ms ?? 0);
+    frames.push([performance.now(), beyond, frame.width]);
     if (lockstep) setTimeout(turn, 30);
   };
   const tick = () => going && (turn(), requestAnimationFrame(tick));
@@ -57,9 +58,8 @@ def main(scene: str) -> None:
         rate = 1000 * (len(times) - 1) / (times[-1] - times[0])
         print(f"Moving: {rate:.1f} frames a second, {statistics.median(widths):.0f} pixels wide")
         beyond = sorted(frame[1] for frame in page.evaluate(FLY, True))
-        print(
-            f"Pose to picture, less the draw: {statistics.median(beyond):.1f} ms; 95 % within {beyond[len(beyond) * 19 // 20]:.1f}"
-        )
+        median, high = statistics.median(beyond), beyond[len(beyond) * 19 // 20]
+        print(f"Pose to picture, less the draw: {median:.1f} ms; 95 % within {high:.1f}")
         server.terminate()
 
 

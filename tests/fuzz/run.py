@@ -97,10 +97,8 @@ def fuzz(parser, seconds):
             env=variables,
             stderr=log,
         )
-    print(
-        f"{parser}: {(folder / 'log').read_text(errors='replace').splitlines()[-1][:100] if status == 0 else f'see {folder}/log'}",
-        flush=True,
-    )
+    last = (folder / "log").read_text(errors="replace").splitlines()[-1]
+    print(f"{parser}: {last if status == 0 else folder / 'log'}", flush=True)
     return status
 
 

@@ -75,7 +75,8 @@ def test_a_server_that_is_bound_wide_makes_a_token():
 
 def test_tls_on_both_ports(tmp_path):
     certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    making = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
+    making = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
+    making += " -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
     subprocess.run(
         ["openssl", *making.split(), "-out", certificate, "-keyout", key],
         check=True,

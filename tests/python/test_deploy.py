@@ -1,4 +1,4 @@
-"""The files of deploy/, in the real programs. `./dev test-deploy` installs and runs them, as root."""
+"""The files of deploy/, in the real programs. `./dev test-deploy` runs them, as root."""
 
 import contextlib
 import json
@@ -111,10 +111,13 @@ def test_kube_apiserver_takes_the_manifests(tmp_path, daemon):
     daemon(
         *f"""kube-apiserver --etcd-servers={store} --bind-address=127.0.0.1 --secure-port={port}
         --advertise-address=127.0.0.1 --endpoint-reconciler-type=none --cert-dir={tmp_path}
-        --token-auth-file={tmp_path}/users --service-cluster-ip-range=10.0.0.0/24 --service-account-issuer=test
-        --service-account-key-file={tmp_path}/key --service-account-signing-key-file={tmp_path}/key""".split()
+        --token-auth-file={tmp_path}/users --service-cluster-ip-range=10.0.0.0/24
+        --service-account-issuer=test --service-account-key-file={tmp_path}/key
+        --service-account-signing-key-file={tmp_path}/key""".split()
     )
-    kubectl = f"kubectl --kubeconfig=/dev/null --cache-dir={tmp_path} --server=https://127.0.0.1:{port} --token={token} --certificate-authority={tmp_path}/apiserver.crt --warnings-as-errors".split()
+    kubectl = f"""kubectl --kubeconfig=/dev/null --cache-dir={tmp_path}
+        --server=https://127.0.0.1:{port} --token={token}
+        --certificate-authority={tmp_path}/apiserver.crt --warnings-as-errors""".split()
     eventually(lambda: succeeds(*kubectl, "get", "namespace", "default"), 90)
     shell(*kubectl, "label", "namespace", "default", "pod-security.kubernetes.io/warn=restricted")
     for folder in ("server", "gpu", "farm"):
@@ -218,10 +221,12 @@ def test_the_deb_works_in_a_clean_root(buildah):
 def test_the_wheel_works_in_a_clean_root(buildah):
     with container(buildah, "base", PACKAGES) as inside:
         inside(
-            f"{INSTALL} python3-venv libegl-mesa0 libgl1-mesa-dri && python3 -m venv /v && /v/bin/pip install /packages/*.whl"
+            f"{INSTALL} python3-venv libegl-mesa0 libgl1-mesa-dri"
+            " && python3 -m venv /v && /v/bin/pip install /packages/*.whl"
         )
         assert "Farlight" in inside(f"PATH=/v/bin:$PATH; {DEMO_AND_VIEWER}")
-        drawing = "import farlight; print(farlight.connect().render('/tmp/demo/scene.json')['main'].color.shape)"
+        drawing = "import farlight; frames = farlight.connect().render('/tmp/demo/scene.json')"
+        drawing += "; print(frames['main'].color.shape)"
         assert inside(f'/v/bin/python -c "{drawing}"') == "(540, 960, 3)"
 
 
@@ -242,7 +247,8 @@ def test_the_image_draws_and_checks_its_health(buildah):
     with container(buildah, "farlight") as inside:
         assert inside("id -u") == "1000"
         assert "Farlight" in inside(DEMO_AND_VIEWER)
-        serve = "coproc farlight serve --grpc 127.0.0.1:0 --http 127.0.0.1:$0 --exit-with-stdin; read -u $COPROC"
+        serve = "coproc farlight serve --grpc 127.0.0.1:0 --http 127.0.0.1:$0 --exit-with-stdin"
+        serve += "; read -u $COPROC"
         assert inside(f"{check}; echo $?; {serve}; {check}; echo $?").split() == ["1", "0"]
 
 

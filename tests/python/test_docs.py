@@ -88,5 +88,7 @@ def test_the_built_in_demo_is_the_example_and_overwrites_nothing(tmp_path):
     ],
 )
 def test_completion(shell, typed, offered):
-    script = f"source <(farlight completion); COMP_WORDS=(farlight {typed}); COMP_CWORD={len(typed.split())}; _farlight; echo ${{COMPREPLY[@]}}"
+    script = f"""source <(farlight completion)
+        COMP_WORDS=(farlight {typed}); COMP_CWORD={len(typed.split())}
+        _farlight; echo ${{COMPREPLY[@]}}"""
     assert sorted(shell(script).split()) == offered.split()

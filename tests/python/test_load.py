@@ -95,7 +95,8 @@ def test_calls_that_are_cut_off_leave_nothing_behind(tmp_path):
 def page_that_never_reads(http, session):
     with socket.create_connection(http.split(":")) as link:
         key = base64.b64encode(bytes(16)).decode()
-        head = f"Host: {http}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}"
+        head = f"Host: {http}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+        head += f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}"
         link.sendall(f"GET /api/watch HTTP/1.1\r\n{head}\r\n\r\n".encode())
         assert link.recv(4096).startswith(b"HTTP/1.1 101")
         view = {"outputs": ["radiance"], "camera_change": {"width": 640, "height": 480}}
@@ -185,17 +186,8 @@ def test_a_long_trace_and_a_large_import_leave_room_for_others(tmp_path):
         4_000_000 if LONG else 20_000, [("normal", "<3f4"), ("corners", "<9f4"), ("extra", "<u2")]
     )
     along = np.arange(len(facets))
-    facets["corners"] = np.tile(np.column_stack([along % 2000, along // 2000, along * 0]), 3) + [
-        0,
-        0,
-        0,
-        1,
-        0,
-        0,
-        0,
-        1,
-        0,
-    ]
+    starts = np.column_stack([along % 2000, along // 2000, along * 0])
+    facets["corners"] = (starts[:, None] + np.eye(3, k=-1)).reshape(-1, 9)
     (tmp_path / "scan.stl").write_bytes(
         bytes(80) + len(facets).to_bytes(4, "little") + facets.tobytes()
     )

@@ -22,20 +22,25 @@ MODEL = """<mujoco>
 <visual><quality numslices="200" numstacks="200" offsamples="0"/><map zfar="10"/></visual>
 <asset>
   <texture type="skybox" builtin="gradient" rgb1=".3 .5 .7" rgb2=".1 0 0" width="32"/>
-  <texture name="tiles" type="2d" builtin="checker" rgb1=".9 .3 .2" rgb2=".2 .3 .9" width="64" height="64"/>
+  <texture name="tiles" type="2d" builtin="checker" rgb1=".9 .3 .2" rgb2=".2 .3 .9"
+    width="64" height="64"/>
   <texture name="die" builtin="checker" rgb1=".9 .3 .2" rgb2=".2 .3 .9" width="32"/>
   <material name="floor" texture="tiles" texrepeat="2 3" texuniform="true"/>
   <material name="tiles" texture="tiles"/>
   <material name="die" texture="die"/>
   <mesh name="tent" vertex="-.2 -.2 0  .2 -.2 0  .2 .2 0  -.2 .2 0  .05 0 .3"/>
-  <mesh name="mapped" vertex="0 0 0  .4 0 0  0 .4 0  0 0 .4" face="0 2 1  0 1 3  0 3 2  1 2 3" texcoord="0 0  1 0  0 1  .3 .9"/>
-  <hfield name="hill" nrow="3" ncol="4" size=".3 .2 .2 .05" elevation="0 .2 .1 0  .3 1 .6 0  0 .4 0 0"/>
-  <skin vertex="-.1 0 .2  .1 0 .2  0 .1 .4" face="0 1 2"><bone body="die" bindpos="0 0 0" bindquat="1 0 0 0" vertid="0 1 2" vertweight="1 1 1"/></skin>
+  <mesh name="mapped" vertex="0 0 0  .4 0 0  0 .4 0  0 0 .4"
+    face="0 2 1  0 1 3  0 3 2  1 2 3" texcoord="0 0  1 0  0 1  .3 .9"/>
+  <hfield name="hill" nrow="3" ncol="4" size=".3 .2 .2 .05"
+    elevation="0 .2 .1 0  .3 1 .6 0  0 .4 0 0"/>
+  <skin vertex="-.1 0 .2  .1 0 .2  0 .1 .4" face="0 1 2"><bone body="die"
+    bindpos="0 0 0" bindquat="1 0 0 0" vertid="0 1 2" vertweight="1 1 1"/></skin>
 </asset>
 <worldbody>
   <light pos="0 -1 3" dir="0 .3 -1" exponent="1"/>
   <camera name="fixed" pos="0.3 -2.2 1.5" xyaxes="1 .1 0  0 .55 .8"/>
-  <camera name="calibrated" pos="0 -2 1.5" xyaxes="1 0 0  0 .6 .8" resolution="640 480" sensorsize="4 3" focalpixel="520 560" principalpixel="30 -20"/>
+  <camera name="calibrated" pos="0 -2 1.5" xyaxes="1 0 0  0 .6 .8"
+    resolution="640 480" sensorsize="4 3" focalpixel="520 560" principalpixel="30 -20"/>
   <camera name="flat" pos="0 -2 1.5" xyaxes="1 0 0  0 .6 .8" projection="orthographic" fovy="2"/>
   <geom type="plane" size="PLANE .1" material="floor"/>
   <geom type="hfield" hfield="hill" pos="-.7 .7 .06"/>
@@ -46,8 +51,10 @@ MODEL = """<mujoco>
   <geom type="ellipsoid" size=".15 .1 .05" pos="-.5 -.6 .05"/>
   <geom type="sphere" size=".3" group="3"/>
   <site pos=".5 -.6 .1" size=".08" rgba=".9 .8 .1 1"/>
-  <body name="die" pos="0 0 .4" euler="20 30 40"><freejoint/><geom name="die" type="box" size=".1 .15 .12" material="die"/></body>
-  <flexcomp name="cloth" type="grid" count="4 4 1" spacing=".1 .1 .1" pos="0 -.6 .5" dim="2" radius=".005" rgba=".9 .9 .9 1">
+  <body name="die" pos="0 0 .4" euler="20 30 40"><freejoint/><geom name="die" type="box"
+    size=".1 .15 .12" material="die"/></body>
+  <flexcomp name="cloth" type="grid" count="4 4 1" spacing=".1 .1 .1" pos="0 -.6 .5"
+    dim="2" radius=".005" rgba=".9 .9 .9 1">
     <edge equality="true"/><pin id="0 3"/>
   </flexcomp>
 </worldbody></mujoco>"""

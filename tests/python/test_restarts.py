@@ -163,7 +163,7 @@ def test_an_unwritable_home_and_a_closed_stdout_do_no_harm():
     with watched(env=bare | {"HOME": "/proc/none"}, stderr=subprocess.PIPE) as server:
         server.process.stdout.close()
         server.process.stderr.close()
-        with pytest.raises(farlight.Error, match="cannot write '/proc/none/.cache/farlight"):
+        with pytest.raises(farlight.Error, match=r"cannot write '/proc/none/\.cache/farlight"):
             server.client.open(DEMO / "scene.json")
 
 

@@ -360,7 +360,8 @@ def test_names_stay_text(visit, client):
 def test_a_page_from_another_port_can_do_nothing(visit, session, server, tmp_path):
     target = server[2]
     (tmp_path / "index.html").write_text(
-        f"""<form method=post enctype=multipart/form-data action="http://{target}/render"><input name=scene></form>"""
+        f"""<form method=post enctype=multipart/form-data action="http://{target}/render">
+        <input name=scene></form>"""
     )
     files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as other:
@@ -368,7 +369,8 @@ def test_a_page_from_another_port_can_do_nothing(visit, session, server, tmp_pat
         page = visit(f"http://127.0.0.1:{other.server_port}/")
         other.shutdown()
     before = metrics(target)
-    opening = f"new Promise((done) => Object.assign(new WebSocket('ws://{target}/api/watch'), {{onopen: () => done('open'), onerror: () => done('refused')}}))"
+    opening = f"new Promise((done) => Object.assign(new WebSocket('ws://{target}/api/watch'), "
+    "{onopen: () => done('open'), onerror: () => done('refused')}))"
     assert page.tab.evaluate(opening) == "refused"
     with page.tab.expect_response(f"http://{target}/render") as posted:
         page.tab.evaluate("document.forms[0].submit()")

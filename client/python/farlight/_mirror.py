@@ -1,4 +1,4 @@
-"""What the adapters share: a session that follows a scene which they describe anew for each frame."""
+"""A session that follows a scene which an adapter describes anew for each frame."""
 
 import atexit
 import functools

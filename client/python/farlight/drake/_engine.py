@@ -65,7 +65,7 @@ class RenderEngine(geometry.RenderEngine):  # type: ignore[misc]
     def __deepcopy__(self, memo: object) -> "RenderEngine":
         clone = type(self).__new__(type(self))
         geometry.RenderEngine.__init__(clone)
-        vars(clone).update(
+        clone.__dict__.update(
             vars(self), _visuals=dict(self._visuals), _poses={}, _mirror=None, _finder=None
         )
         # The base class keeps a list of its own, and does not tell which of them can move.
@@ -75,7 +75,7 @@ class RenderEngine(geometry.RenderEngine):  # type: ignore[misc]
         return clone
 
     def follow(self, context: Any) -> None:
-        """Lets geometry be added to this context of the graph, for as long as the caller holds it."""
+        """Lets geometry be added to this context of the graph, while the caller holds it."""
         self._finder.follow(context)
 
     def _opened(self) -> Mirror:
