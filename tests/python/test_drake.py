@@ -148,6 +148,20 @@ def test_a_token_goes_in_the_path(client):
             Stage(client, f"http://{http}").draw("http", "Depth")
 
 
+def test_taking_turns_between_images_edits_nothing(client, tmp_path, monkeypatch):
+    stage = Stage(client).furnish(tmp_path)
+    versions, render = [], farlight.Session.render
+
+    def noted(*arguments, **options):
+        versions.append((frames := render(*arguments, **options)).scene_version)
+        return frames
+
+    monkeypatch.setattr(farlight.Session, "render", noted)
+    for kind in ("Color", "Depth", "Label") * 2:
+        stage.draw("adapter", kind)
+    assert versions == [2] + [3] * 5
+
+
 def test_clones_go_their_own_ways_and_close_their_sessions(client, tmp_path):
     idle = client.info().open_sessions
     stage = Stage(client).furnish(tmp_path)

@@ -3,6 +3,7 @@
 import atexit
 import functools
 import hashlib
+import itertools
 import shutil
 import tempfile
 import threading
@@ -21,6 +22,7 @@ from ._session import Session
 Fields: TypeAlias = dict[str, Any]
 Matrix: TypeAlias = npt.NDArray[np.float64]
 
+_CAMERAS = 16
 _starting = threading.Lock()
 
 
@@ -68,6 +70,8 @@ class Mirror:
         self._session: Session | None = None
         self._sent: dict[str, tuple[str, Fields]] = {}
         self._sent_poses: dict[str, bytes] = {}
+        self._cameras: dict[str, Fields] = {}
+        self._turns = itertools.count()
 
     @property
     def session(self) -> Session:
@@ -86,13 +90,22 @@ class Mirror:
         self,
         things: Mapping[str, tuple[str, Fields]],
         poses: Mapping[str, Matrix],
+        camera: Fields,
         output: str,
         vertices: Mapping[str, Any] | None = None,
     ) -> Frame:
-        """`things` has the list that each belongs to, and its fields. The camera is "camera"."""
+        """`things` has the list that each belongs to, and its fields. The camera is at "camera"."""
+        # The last few are kept, so that taking turns between them edits nothing.
+        if camera not in self._cameras.values():
+            self._cameras[f"camera {next(self._turns) % _CAMERAS}"] = camera
+        chosen = next(name for name, fields in self._cameras.items() if fields == camera)
+        cameras = {
+            name: ("cameras", fields | {"parent": "camera"})
+            for name, fields in self._cameras.items()
+        }
+        things = {**things, **cameras, "camera": ("objects", {})}
         add: dict[str, list[Fields]] = {}
         stale = {name for name, sent in self._sent.items() if things.get(name) != sent}
-        stale |= {name for name, (_, sent) in self._sent.items() if sent.get("parent") in stale}
         for name in stale | (things.keys() - self._sent.keys()):
             self._sent_poses.pop(name, None)
             if name in things:
@@ -105,7 +118,7 @@ class Mirror:
                 remove=list(stale),
                 vertices=vertices,
                 outputs=[output],
-                cameras=["camera"],
+                cameras=[chosen],
             )
         except BaseException:
             self.close()  # The edit may or may not have been made, so the next frame starts afresh.
@@ -113,4 +126,4 @@ class Mirror:
             raise
         self._sent = dict(things)
         self._sent_poses |= {name: pose.tobytes() for name, pose in moved.items()}
-        return frames["camera"]
+        return frames[chosen]

@@ -148,13 +148,13 @@ class RenderEngine(geometry.RenderEngine):  # type: ignore[misc]
             "far": core.clipping().far(),
         }
         things = {name: ("lights", light) for name, light in self._lights.items()}
-        things["camera"] = ("cameras", camera | depth_range)
         for key, visual in self._visuals.items():
             if output != "label" or visual.fields["label"] != _UNLABELLED ^ _EMPTY:
                 things[str(key.get_value())] = ("objects", visual.fields)
-        return mirror.draw(
-            things, {name: self._poses[name] for name in things.keys() & self._poses.keys()}, output
-        )
+        poses = {
+            name: pose for name, pose in self._poses.items() if name in things or name == "camera"
+        }
+        return mirror.draw(things, poses, camera | depth_range, output)
 
     def DoRenderColorImage(self, camera: geometry.ColorRenderCamera, image: Any) -> None:
         color = self._draw(camera.core(), "color").color

@@ -134,7 +134,8 @@ class Renderer:
         if not self.scene.camera[0].frustum_far:
             raise RuntimeError("call update_scene before the first frame")
         camera, world_from_camera = _view.camera_of(self.scene, self.width, self.height)
-        things, poses, vertices = {"camera": ("cameras", camera)}, {"camera": world_from_camera}, {}
+        things: dict[str, tuple[str, Fields]] = {}
+        poses, vertices = {"camera": world_from_camera}, {}
         for name, (light, pose) in _view.lights_of(self.scene).items():
             things[name], poses[name] = ("lights", light), pose
         geoms = list(self.scene.geoms[: self.scene.ngeom])
@@ -155,7 +156,7 @@ class Renderer:
                 poses[name] = pose
             else:
                 vertices[name] = moving
-        return self._mirror.draw(things, poses, output, vertices)
+        return self._mirror.draw(things, poses, camera, output, vertices)
 
     def render(self, *, out: Array | None = None) -> Array:
         """Colour; or depth, which is the far plane's where there is nothing; or (id, type)."""
