@@ -216,6 +216,15 @@ std::vector<std::string> DropUnsupported(Json& json) {
   return warnings;
 }
 
+// Versions from 2.8 ask for a file's size, and take no callbacks unless all are given.
+template <typename Callbacks>
+void AllowForNewerLoader(Callbacks& files) {
+  if constexpr (requires { files.GetFileSizeInBytes; }) {
+    files.GetFileSizeInBytes = [](size_t* size, auto... /*rest*/) { return *size = 0, true; };
+    files.WriteWholeFile = [](auto&&... /*arguments*/) { return false; };
+  }
+}
+
 std::shared_ptr<tinygltf::Model> Parse(const std::string& text, std::vector<std::string> buffers) {
   tinygltf::FsCallbacks files{};
   files.user_data = &buffers;
@@ -229,6 +238,7 @@ std::shared_ptr<tinygltf::Model> Parse(const std::string& text, std::vector<std:
     return true;
   };
   tinygltf::TinyGLTF loader;
+  AllowForNewerLoader(files);
   loader.SetFsCallbacks(files);
   auto model = std::make_shared<tinygltf::Model>();
   std::string error;

@@ -52,7 +52,7 @@ class Upload : public Assimp::IOSystem {
   Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
     const std::optional<std::string_view> file = Find(path);
     if (!file) return nullptr;
-    const std::string_view bytes = WithoutBom(*file);
+    const std::string_view bytes = file->empty() ? "" : WithoutBom(*file);  // Never null.
     return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
   }
 
