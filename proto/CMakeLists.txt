@@ -17,10 +17,9 @@ list(TRANSFORM headers PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 install(FILES ${headers} DESTINATION include/farlight/farlight/v1)
 install(DIRECTORY farlight DESTINATION share/farlight/proto)
 
-# gRPC serves health checks without their descriptor, which reflection needs to describe them.
-find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)
 add_custom_command(OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
-  COMMAND protobuf::protoc -I ${GRPC_PROTO_DIR} --cpp_out=. grpc/health/v1/health.proto
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=. grpc/health/v1/health.proto
+  DEPENDS grpc/health/v1/health.proto
   VERBATIM)
 add_library(farlight_health_proto STATIC grpc/health/v1/health.pb.cc)
 target_include_directories(farlight_health_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})

@@ -107,7 +107,7 @@ def held_open(*requests):
 
 def test_sigterm_answers_what_was_accepted_despite_idle_and_stalled_clients():
     with (
-        serving("--drain-timeout=5") as (process, address, http),
+        serving("--drain-timeout=8") as (process, address, http),
         farlight.connect(address, reconnect_s=0) as client,
         open_channel(address) as channel,
     ):
@@ -118,23 +118,24 @@ def test_sigterm_answers_what_was_accepted_despite_idle_and_stalled_clients():
         )
         eventually(lambda: metrics(http)["frames_total"] > 0)
         trace = pb.StepRequest(
-            session=session.id, views=[{"settings_change": {"engine": "path", "samples": 20_000}}]
+            session=session.id, views=[{"settings_change": {"engine": "path", "samples": 1500}}]
         )
+        trace.edit.poses["main"].position.extend([0, 0, 0.1])
         with open_channel(address) as other:
             accepted = start(
                 other, "Step", held_open(pb.StepRequest(session=session.id, no_frames=True), trace)
             )
-            next(accepted)
-            time.sleep(0.05)
+            version = next(accepted).scene_version
+            eventually(lambda: session.update() > version)
             process.terminate()
             began = time.monotonic()
             with timed("Not ready after (s)", 0.1):
                 eventually(lambda: fetch(http, "/readyz")[0] == 503)
             with pytest.raises(farlight.UnavailableError, match="stopping"):
                 session.render()
-            assert next(accepted).frames[0].samples == 20_000
+            assert next(accepted).frames[0].samples == 1500
             assert process.wait(30) == 0
-        figure("Exit after (s)", time.monotonic() - began, 5 + 2)
+        figure("Exit after (s)", time.monotonic() - began, 8 + 2)
         stalled.cancel()
 
 

@@ -350,7 +350,7 @@ def test_names_stay_text(visit, client):
     page = visit(client.open(scene, name=name).viewer_url)
     page.picture()
     page.open("Lights")
-    page.tab.mouse.click(*MIDDLE)
+    page.tab.mouse.click(420, 400)  # Clear of the light's handle.
     page.tab.get_by_text(name + "!").wait_for()
     assert name in page.tab.title()
     assert page.tab.text_content("#handles text") == name

@@ -9,7 +9,7 @@
 namespace farlight::test {
 namespace {
 
-std::string address;
+std::unique_ptr<Server> server;
 std::unique_ptr<client::Client> shared_client;
 
 template <typename T>
@@ -26,22 +26,29 @@ T Sample(const v1::Frame& frame, int image, int x, int y) {
 Studio::Studio() {
   std::filesystem::create_directories(Scratch());
   std::filesystem::current_path(Scratch());
-  server_ = std::make_unique<Server>(
-      ServerOptions{.grpc_address = "127.0.0.1:0", .cache_folder = Scratch() / "cache"});
-  address = server_->grpc_address();
-  shared_client = std::make_unique<client::Client>(address);
 }
 
 Studio::~Studio() {
   shared_client.reset();
-  server_.reset();
+  server.reset();
   std::error_code ignored;
   std::filesystem::remove_all(Scratch(), ignored);
 }
 
-const client::Client& TheClient() { return *shared_client; }
+const client::Client& TheClient() {
+  TheAddress();
+  return *shared_client;
+}
 
-const std::string& TheAddress() { return address; }
+// It starts at first use, so that tests which need no server have none of its threads.
+const std::string& TheAddress() {
+  static const std::string kAddress = [] {
+    server = std::make_unique<Server>(ServerOptions{.grpc_address = "127.0.0.1:0", .cache_folder = Scratch() / "cache"});
+    shared_client = std::make_unique<client::Client>(server->grpc_address());
+    return server->grpc_address();
+  }();
+  return kAddress;
+}
 
 const std::filesystem::path& Scratch() {
   static const auto kFolder = std::filesystem::temp_directory_path() / ("farlight-" + RandomId());

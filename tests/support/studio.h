@@ -27,9 +27,6 @@ class Studio {
  public:
   Studio();
   ~Studio();
-
- private:
-  std::unique_ptr<Server> server_;
 };
 
 const client::Client& TheClient();

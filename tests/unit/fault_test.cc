@@ -110,6 +110,7 @@ void Hang() {
     void DropCaches() override {}
     bool lending() const override { return false; }
   };
+  std::filesystem::remove_all(Scratch());
   limits::watchdog_s.value = 2;
   RenderWorker worker({}, [] { return std::make_unique<Hung>(); });
   const auto pending = worker.Enqueue(Scene().TakeSnapshot(), {});
