@@ -13,17 +13,23 @@
 #include "server/http/http_server.h"
 #include "server/http/router.h"
 #include "server/viewer/viewer.h"
+#include "server/wire/edit.h"
 
 namespace farlight {
 namespace {
 
-void DrawTestFrame(RenderWorker& worker) {
-  const DrawRequest request{{.camera = {.size = {16, 16}}}, 1 << kDepthLayer};
-  Scene empty;
-  const DrawnFrames drawn = worker.Enqueue(empty.TakeSnapshot(), {request}).get();
-  if (!std::isinf(*drawn.frames[0][kDepthLayer].samples<float>())) {
+// A square fills the view, 2 m away. With `colour`, the programs of a plain scene get compiled too.
+void DrawTestFrame(const Backend& backend, RenderWorker& worker, bool colour) {
+  v1::SceneSource source;
+  source.set_json(
+      R"({"objects": [{"name": "a", "plane": {"size": [9, 9]}, "pose": {"position": [0, 0, 2]}}]})");
+  Session session;
+  session.Update(wire::LoadScene(source, backend.assets, false).script);
+  DrawRequest request{{.camera = {.size = {16, 16}}}, 1 << kDepthLayer};
+  request.layers[kColorLayer] = colour;
+  const DrawnFrames drawn = worker.Enqueue(session.Current().first, {request}).get();
+  if (!(std::abs(*drawn.frames[0][kDepthLayer].samples<float>() - 2) < 1e-3))
     Fail(ErrorCode::kUnavailable, "{} drew a test frame wrongly", worker.device().renderer);
-  }
 }
 
 }  // namespace
@@ -73,10 +79,8 @@ Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(op
   if (!options.http_address.empty())
     p.http_port = std::make_unique<net::Listener>(options.http_address, "HTTP");
   for (const DeviceInfo& device : ChooseDevices(gl::ThisMachine(), options.devices)) {
-    auto worker =
-        std::make_unique<RenderWorker>(device, [device] { return MakeRasterEngine(device); });
-    DrawTestFrame(*worker);
-    p.workers.Add(std::move(worker));
+    p.workers.Add(
+        std::make_unique<RenderWorker>(device, [device] { return MakeRasterEngine(device); }));
     spdlog::info("drawing on device {}, with OpenGL {}", gl::Describe(device), device.api_version);
   }
   const bool wide =
@@ -95,6 +99,8 @@ Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(op
                        SessionTable::Seconds(options.lease_s), options.cache_folder, http_address(),
                        options.node, options.public_url});
   }
+  for (size_t i = 0; i < p.workers.size(); ++i)
+    DrawTestFrame(p.gate.Admit(p.token), p.workers[i], p.grpc_port != nullptr);
   p.grpc = std::make_unique<GrpcServer>(p.gate, p.grpc_port.get(), options.tls, options.lease_s);
 }
 

@@ -103,7 +103,7 @@ Container SplitContainer(std::string_view file) {
     if (next < file.size() && take(next + 4, 3) == "BIN") binary = take(next + 8, word(next));
   }
   Container container{ParseJson(text), binary};
-  const Json version = container.json.is_object()
+  const Json version = container.json.contains("asset") && container.json["asset"].is_object()
                            ? container.json.value("/asset/version"_json_pointer, Json())
                            : Json();
   if (!version.is_string() || !version.get<std::string>().starts_with("2.")) {
@@ -252,7 +252,7 @@ std::shared_ptr<tinygltf::Model> Parse(const std::string& text, std::vector<std:
 
 }  // namespace
 
-std::vector<Reference> ListGltfReferences(std::string_view file) {
+std::vector<Reference> ListGltfReferences(std::string_view file) try {
   Json json = SplitContainer(file).json;
   std::vector<Reference> references;
   const auto add = [&](const char* key, size_t index) {
@@ -263,6 +263,8 @@ std::vector<Reference> ListGltfReferences(std::string_view file) {
   for (size_t i = 0; i < List(json, "buffers").size(); ++i) add("buffers", i);
   for (const int index : UsedImages(json)) add("images", index);
   return references;
+} catch (const Json::exception& error) {
+  Reject("it is not valid glTF: {}", error.what());
 }
 
 GltfDocument LoadGltfDocument(const AssetFiles& files) try {

@@ -23,14 +23,18 @@ constexpr uint32_t kLeastToSettle = 16;
 // Noise in shadows is judged against this share of the image's mean, not against next to nothing.
 constexpr float kDarkest = 0.1f;
 
-// First come, first served.
+// First come, first served. Turns shorten as more wait, so that each soon learns if it is
+// cancelled.
 class Turn {
  public:
   Turn() {
     std::unique_lock lock(mutex);
     const uint64_t ticket = issued++;
     called.wait(lock, [&] { return serving == ticket; });
+    end_ =
+        Clock::now() + std::max<Clock::duration>(Clock::duration(kTurn) / (issued - serving), 1ms);
   }
+  Clock::time_point end() const { return end_; }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
   ~Turn() {
@@ -40,6 +44,7 @@ class Turn {
   }
 
  private:
+  Clock::time_point end_;
   static inline std::mutex mutex;
   static inline std::condition_variable called;
   static inline uint64_t issued = 0;
@@ -73,8 +78,7 @@ void ProgressiveSum::ForEachPixel(const Tile& tile, const Visit& visit) const {
 
 void ProgressiveSum::Advance() {
   const Turn turn;
-  const Deadline end = Clock::now() + kTurn;
-  while (!done() && Clock::now() < end) Work(end);
+  while (!done() && Clock::now() < turn.end()) Work(turn.end());
 }
 
 void ProgressiveSum::Work(Deadline deadline) {

@@ -106,9 +106,10 @@ bool FrameJob::Advance(std::chrono::milliseconds patience) {
 }
 
 EncodedFrames FrameJob::Finish(const std::function<bool()>& wanted) {
-  while (!Advance(kSlice)) {
-    if (!wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");
-  }
+  do {
+    // What a device has been given is waited for, so that it counts in the queue until it is drawn.
+    if (!drawn_.valid() && !wanted()) Fail(ErrorCode::kCancelled, "the call was cancelled");
+  } while (!Advance(kSlice));
   return Encode();
 }
 

@@ -121,6 +121,10 @@ void ServeWatch(const Backend& backend, const Stream<v1::WatchRequest>& stream) 
   std::optional<FrameJob> unfinished;
   Intake::Ticket memory;
   while (const std::optional<LiveView::Turn> turn = live->Next(unfinished.has_value())) {
+    if (!stream.wanted()) {
+      live->Close();
+      break;
+    }
     v1::Rendering rendering;
     rendering.set_sequence(turn->sequence);
     Attempt(rendering, [&] {

@@ -1,6 +1,4 @@
-// Also libFuzzer's entry point, for the parser that $FARLIGHT_FUZZ names. See `./dev fuzz`.
-#include "tests/fuzz/parsers.h"
-
+// libFuzzer's entry point, for the parser that $FARLIGHT_FUZZ names. See `./dev fuzz`.
 #include "client/farm/motion.h"
 #include "client/farm/variation.h"
 #include "renderer/import/calibration.h"
@@ -56,8 +54,7 @@ void ParseJob(std::string_view bytes) {
     wire::ReadJson(farm::Variation(ParseJson(job.vary())).Of(1, 5).dump(), edit);
 }
 
-}  // namespace
-
+// It must return or throw Error.
 void Parse(std::string_view parser, std::string_view bytes) {
   if (Session session; parser == "scene") Open(bytes, session);
   if (parser == "steps") ParseSteps(bytes);
@@ -70,6 +67,7 @@ void Parse(std::string_view parser, std::string_view bytes) {
     Import(AssetKind::kModel, {.main = bytes, .type = ".gltf"});
 }
 
+}  // namespace
 }  // namespace farlight::test
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) try {

@@ -1,6 +1,6 @@
 """Runs libFuzzer on our parsers. Usage: run.py [SECONDS [PARSER...]]
 
-What it finds lies in build/address/fuzz. Put it in tests/fuzz/found, once it is mended.
+What it finds lies in build/address/fuzz. Once it is mended, it becomes a case of a test.
 """
 
 import json

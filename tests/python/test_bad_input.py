@@ -85,6 +85,7 @@ DOUBLING = [{"children": [i + 1, i + 1]} for i in range(40)] + [{"mesh": 0}]
         ("buffers.3.uri", data_uri(struct.pack("<6H", 0, 1, 2, 0, 2, 99)), "primitives[0]"),
         ("buffers", [{"byteLength": MB}] * 300, "buffers["),
         ("asset.version", "1.0", "version"),
+        ("asset", [], "asset.version"),
         ("extensionsRequired", ["EXT_unknown"], "EXT_unknown"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",

@@ -168,7 +168,10 @@ def test_only_asset_files_leave_the_client(client, tmp_path):
 
 
 def test_an_open_session_outlives_its_lease_and_a_stopped_server_is_reported():
-    with serving("--lease=0.5") as (process, address, _), farlight.connect(address, reconnect_s=0.5) as client:
+    with (
+        serving("--lease=0.5") as (process, address, _),
+        farlight.connect(address, reconnect_s=0.5) as client,
+    ):
         session = client.open(wall_scene())
         time.sleep(1.2)
         assert session.render(outputs=["depth"])["main"].depth[0, 0] == 2

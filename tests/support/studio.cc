@@ -43,7 +43,8 @@ const client::Client& TheClient() {
 // It starts at first use, so that tests which need no server have none of its threads.
 const std::string& TheAddress() {
   static const std::string kAddress = [] {
-    server = std::make_unique<Server>(ServerOptions{.grpc_address = "127.0.0.1:0", .cache_folder = Scratch() / "cache"});
+    server = std::make_unique<Server>(
+        ServerOptions{.grpc_address = "127.0.0.1:0", .cache_folder = Scratch() / "cache"});
     shared_client = std::make_unique<client::Client>(server->grpc_address());
     return server->grpc_address();
   }();
