@@ -211,6 +211,7 @@ def test_endless_tracing_yields_to_new_views_to_raster_sessions_and_to_closing(c
 
 
 def test_ctrl_c_stops_a_trace_and_the_session_goes_on(client):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     session = client.open(CORNELL)
     threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
