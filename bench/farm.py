@@ -41,9 +41,7 @@ def main(scene: Path) -> None:
         rows.append((one, (frames - 1) / (whole - one), float(raw), size / frames / 1000))
     one, rate, raw_rate, kilobytes = map(statistics.median, zip(*rows, strict=True))
     print(f"A shard of one frame, from start to exit: {one:.2f} s")
-    print(
-        f"PNG files: {rate:.1f} a second, {rate / raw_rate:.0%} of raw frames; {kilobytes:.0f} kB each"
-    )
+    print(f"PNG files of {kilobytes:.0f} kB: {rate:.1f} a second, {rate / raw_rate:.0%} of raw")
 
 
 if __name__ == "__main__":

@@ -369,8 +369,8 @@ def test_a_page_from_another_port_can_do_nothing(visit, session, server, tmp_pat
         page = visit(f"http://127.0.0.1:{other.server_port}/")
         other.shutdown()
     before = metrics(target)
-    opening = f"new Promise((done) => Object.assign(new WebSocket('ws://{target}/api/watch'), "
-    "{onopen: () => done('open'), onerror: () => done('refused')}))"
+    opening = f"""new Promise((done) => Object.assign(new WebSocket('ws://{target}/api/watch'),
+        {{onopen: () => done('open'), onerror: () => done('refused')}}))"""
     assert page.tab.evaluate(opening) == "refused"
     with page.tab.expect_response(f"http://{target}/render") as posted:
         page.tab.evaluate("document.forms[0].submit()")
