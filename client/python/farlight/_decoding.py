@@ -10,6 +10,10 @@ import numpy.typing as npt
 from .v1 import service_pb2 as pb
 
 
+def linear_from_srgb(srgb: npt.NDArray[Any]) -> npt.NDArray[Any]:
+    return np.asarray(np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4))
+
+
 def _reader(module: str, image: pb.Image) -> Any:
     try:
         return importlib.import_module(module)
@@ -30,9 +34,7 @@ def _from_picture(image: pb.Image) -> npt.NDArray[Any]:
         empty = (levels == 128).all(-1, keepdims=True)
         return np.asarray(np.where(empty, 0, levels / 127.5 - 1))
     if image.output == "albedo":
-        srgb = levels / 255
-        linear = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
-        return np.asarray(linear)
+        return linear_from_srgb(levels / 255)
     return levels
 
 

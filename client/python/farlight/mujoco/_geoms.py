@@ -7,6 +7,7 @@ import mujoco
 import numpy as np
 from mujoco import mjtGeom, mjtTextureRole
 
+from .._decoding import linear_from_srgb
 from .._mirror import Fields
 from . import _assets
 from ._assets import Array
@@ -19,11 +20,6 @@ _MAPS = {
     "occlusion_texture": mjtTextureRole.mjTEXROLE_OCCLUSION,
     "metallic_roughness_texture": mjtTextureRole.mjTEXROLE_ORM,
 }
-
-
-def linear(srgb: Array) -> Array:
-    srgb = np.clip(srgb, 0, 1)
-    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
 
 
 def _mesh(positions: Array, uvs: Array | None = None, **more: Any) -> Fields:
@@ -122,7 +118,7 @@ class Geoms:
         return _mesh(positions, uvs[: len(positions)] if geom.texcoord else None, **more)
 
     def _material(self, geom: mujoco.MjvGeom) -> Fields:
-        color = linear(geom.rgba[:3].astype(float))
+        color = linear_from_srgb(np.clip(geom.rgba[:3].astype(float), 0, 1))
         material: Fields = {
             "base_color": [*color.tolist(), float(np.clip(geom.rgba[3], 0, 1))],
             "emissive": (color * max(geom.emission, 0)).tolist(),
