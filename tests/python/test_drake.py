@@ -52,6 +52,14 @@ def test_a_half_space(stage, route):
     assert (labels(stage, route) == stage.draw("vtk", "Label")).mean() > 0.9995
 
 
+def test_geometry_with_no_label_gets_vtk_s_default(stage):
+    box = g.GeometryInstance(RigidTransform(), g.Box(1, 1, 1), "box")
+    box.set_perception_properties(g.PerceptionProperties())
+    stage.graph.RegisterGeometry(stage.context, stage.source, stage.graph.world_frame_id(), box)
+    for name in ("vtk", "adapter"):
+        assert stage.draw(name, "Label")[240, 320] == DONT_CARE
+
+
 def test_what_is_not_to_be_rendered_is_left_out_of_labels_alone(stage):
     for name in ("vtk", "http"):  # They abort on this label.
         stage.graph.RemoveRenderer(stage.context, name)

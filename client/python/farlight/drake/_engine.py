@@ -114,9 +114,10 @@ class RenderEngine(geometry.RenderEngine):  # type: ignore[misc]
             )
             if fields is None:
                 return False
-            fields["label"] = (
-                int(self.GetRenderLabelOrThrow(properties)) ^ _EMPTY
-            )  # So that 0 is none.
+            label = geometry.RenderLabel.kDontCare  # RenderEngineVtk's default.
+            if properties.HasProperty("label", "id"):
+                label = self.GetRenderLabelOrThrow(properties)
+            fields["label"] = int(label) ^ _EMPTY  # So that 0 is none.
             self._visuals[id] = _Visual(shape.Clone(), copy.copy(properties), fields)
         if isinstance(shape, geometry.Mesh) and shape.extension() == ".gltf" and not self._pbr:
             self._pbr, self._mirror = True, None  # As RenderEngineVtk does.
