@@ -20,6 +20,36 @@ function(farlight_library name folder)
   farlight_configure(farlight_${name})
 endfunction()
 
+# farlight_wide(<name> <source> <libraries>)
+# Adds a file to farlight_<name>, compiled once for each instruction set.
+function(farlight_wide name source)
+  target_sources(farlight_${name} PRIVATE ${source})
+  if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    return()
+  endif()
+  target_compile_definitions(farlight_${name} PRIVATE FARLIGHT_X86_KERNELS)
+  set(levels v3 v4)
+  set(widths 256 512)
+  foreach(level bits IN ZIP_LISTS levels widths)
+    set(kernel farlight_${name}_${level})
+    add_library(${kernel} OBJECT ${source})
+    target_link_libraries(${kernel} PRIVATE ${ARGN})
+    farlight_configure(${kernel})
+    # With weak symbols, the linker could give other files this one's copy of an inline function,
+    # which older processors cannot run. clang-tidy does not know the flag, and the
+    # first copy gives the warnings.
+    target_compile_options(${kernel} PRIVATE -march=x86-64-${level} -fno-weak -w)
+    # A record that is copied in narrower pieces stalls the load that follows.
+    target_compile_options(${kernel} PRIVATE
+      -O3 -mprefer-vector-width=${bits} -mmove-max=${bits} -mstore-max=${bits})
+    # Or Eigen would lay out the scene's types otherwise than it does everywhere else.
+    target_compile_definitions(${kernel} PRIVATE
+      EIGEN_DONT_VECTORIZE EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16)
+    set_target_properties(${kernel} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_sources(farlight_${name} PRIVATE $<TARGET_OBJECTS:${kernel}>)
+  endforeach()
+endfunction()
+
 # farlight_generate(<target> <script> <output> <globs>)
 # Runs cmake/<script> with ROOT, FILES and OUTPUT whenever a file that matches a glob changes.
 function(farlight_generate target script output)

@@ -28,30 +28,8 @@ farlight_library(composite composite PUBLIC farlight_scene PRIVATE farlight_impo
 farlight_library(sensor sensor PUBLIC farlight_composite farlight_rays)
 farlight_library(trace trace PUBLIC farlight_sensor PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 
-# The tracer's kernel, once for each instruction set.
-target_sources(farlight_trace PRIVATE trace/wide/wavefront.cc)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_compile_definitions(farlight_trace PRIVATE FARLIGHT_X86_KERNELS)
-  set(levels v3 v4)
-  set(widths 256 512)
-  foreach(level bits IN ZIP_LISTS levels widths)
-    add_library(farlight_kernel_${level} OBJECT trace/wide/wavefront.cc)
-    target_link_libraries(farlight_kernel_${level} PRIVATE farlight_sensor)
-    farlight_configure(farlight_kernel_${level})
-    # With weak symbols, the linker could give other files this one's copy of an inline function,
-    # which older processors cannot run. clang-tidy does not know the flag, and the
-    # first copy gives the warnings.
-    target_compile_options(farlight_kernel_${level} PRIVATE -march=x86-64-${level} -fno-weak -w)
-    # A record that is copied in narrower pieces stalls the load that follows.
-    target_compile_options(farlight_kernel_${level} PRIVATE
-      -O3 -mprefer-vector-width=${bits} -mmove-max=${bits} -mstore-max=${bits})
-    # Or Eigen would lay out the scene's types otherwise than it does everywhere else.
-    target_compile_definitions(farlight_kernel_${level} PRIVATE
-      EIGEN_DONT_VECTORIZE EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16)
-    set_target_properties(farlight_kernel_${level} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-    target_sources(farlight_trace PRIVATE $<TARGET_OBJECTS:farlight_kernel_${level}>)
-  endforeach()
-endif()
+farlight_wide(raster raster/pixel/kernel.cc farlight_core farlight_shading)
+farlight_wide(trace trace/wide/wavefront.cc farlight_sensor)
 
 # Optional, and loaded at run time. `./dev denoiser` puts it in the build folder.
 find_path(OIDN_INCLUDE_DIR OpenImageDenoise/oidn.h HINTS ${PROJECT_BINARY_DIR}/denoiser/include)
@@ -63,4 +41,4 @@ endif()
 
 farlight_generate(farlight_import digest_sources.cmake renderer/import/source_digest.h
   import/* scene/*.h scene/deform.cc shading/*.h)
-farlight_generate(farlight_raster embed_files.cmake shaders.inc raster/shaders/* shading/*.h)
+farlight_generate(farlight_raster embed_files.cmake shaders.inc raster/shaders/* raster/pixel/*.glsl shading/*.h)

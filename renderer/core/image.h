@@ -15,6 +15,17 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
+/// In pixels, with row 0 first in memory.
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  bool empty() const { return width <= 0 || height <= 0; }
+  bool operator==(const Rect&) const = default;
+};
+
 /// Some have a fourth, unused channel because that is what devices read back fastest.
 enum class PixelFormat { kRgbx8, kRgbx32f, kR32f, kR32u, kRg32f, kRgb32f, kRgba8 };
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -22,6 +23,22 @@ int CpuBudget(const std::filesystem::path& cpu_max) {
     cpus = static_cast<int>(std::min<int64_t>(cpus, (quota + period - 1) / period));
   }
   return cpus;
+}
+
+int VectorLanes() {
+  const char* given = std::getenv("FARLIGHT_MAX_LANES");
+  const int limit = given != nullptr ? std::atoi(given) : 16;
+#ifdef __x86_64__
+  // Clang knows the features of x86-64-v3 and v4 only one by one.
+  const bool v3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                  __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  const bool v4 = v3 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                  __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
+                  __builtin_cpu_supports("avx512vl");
+  if (limit >= 16 && v4) return 16;
+  if (limit >= 8 && v3) return 8;
+#endif
+  return limit >= 4 ? 4 : 0;
 }
 
 uint64_t UsableMemoryBytes() {

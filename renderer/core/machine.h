@@ -21,4 +21,8 @@ void ReturnFreeMemory();
 /// The largest resident size that this process has had.
 uint64_t PeakMemoryBytes();
 
+/// Floats in this processor's widest vector: 16, 8 or 4. So that one machine can test them all,
+/// FARLIGHT_MAX_LANES caps it; 0 there makes a software device shade pixels as a GPU does.
+int VectorLanes();
+
 }  // namespace farlight

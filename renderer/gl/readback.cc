@@ -30,20 +30,10 @@ Download Readback::Allocate(Extent size, PixelFormat format) {
   return {{size, format, {slot->mapped, release}}, slot->buffer.name()};
 }
 
-void Readback::Copy(GLuint texture, const Rect& from, const Download& to, int x, int y) {
-  // By PixelFormat.
-  constexpr std::array<std::array<GLenum, 2>, 4> kLayouts{{{GL_RGBA, GL_UNSIGNED_BYTE},
-                                                           {GL_RGBA, GL_FLOAT},
-                                                           {GL_RED, GL_FLOAT},
-                                                           {GL_RED_INTEGER, GL_UNSIGNED_INT}}};
-  const auto [channels, type] = kLayouts.at(static_cast<size_t>(to.image.format));
-  glNamedFramebufferTexture(source_.name(), GL_COLOR_ATTACHMENT0, texture, 0);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, source_.name());
+void Readback::Copy(const Target& target, const Rect& from, const Download& to, int x, int y) {
+  const GLuint texture = target.ToRead();
   glBindBuffer(GL_PIXEL_PACK_BUFFER, to.buffer);
-  glPixelStorei(GL_PACK_ROW_LENGTH, to.image.size.width);
-  glPixelStorei(GL_PACK_SKIP_PIXELS, x);
-  glPixelStorei(GL_PACK_SKIP_ROWS, y);
-  glReadPixels(from.x, from.y, from.width, from.height, channels, type, nullptr);
+  ReadPixels(texture, target.format, -1, from, to.image.size.width, x, y, nullptr);
 }
 
 void Readback::Trim(size_t bytes) {

@@ -5,8 +5,7 @@
 #include <list>
 #include <memory>
 
-#include "renderer/gl/handle.h"
-#include "renderer/gl/render_pass.h"
+#include "renderer/gl/target.h"
 
 namespace farlight::gl {
 
@@ -23,7 +22,7 @@ class Readback {
   Download Allocate(Extent size, PixelFormat format);
 
   /// Copies part of a texture into the image, with its corner at (x, y).
-  void Copy(GLuint texture, const Rect& from, const Download& to, int x, int y);
+  static void Copy(const Target& target, const Rect& from, const Download& to, int x, int y);
 
   /// Frees idle buffers until those that remain have at most this many bytes.
   void Trim(size_t bytes);
@@ -41,7 +40,6 @@ class Readback {
   };
 
   std::list<Slot> slots_;  // The most recently used is first.
-  Framebuffer source_ = Create<Framebuffer>(glCreateFramebuffers);
 };
 
 /// Marks a point in the device's work.

@@ -8,16 +8,6 @@
 
 namespace farlight::gl {
 
-/// In pixels, with row 0 first in memory.
-struct Rect {
-  int x = 0;
-  int y = 0;
-  int width = 0;
-  int height = 0;
-
-  bool empty() const { return width <= 0 || height <= 0; }
-};
-
 /// A rule such as glBlendFuncSeparate takes.
 struct Blend {
   GLenum source = GL_ONE;

@@ -1,7 +1,6 @@
 #include "renderer/gl/target_pool.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace farlight::gl {
 
@@ -12,15 +11,11 @@ PooledTarget TargetPool::Acquire(Extent size, GLenum format, int layers) {
                target->layers == layers;
       });
   if (found == targets_.rend()) {
-    const auto levels =
-        static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
-    Texture texture = layers == kWithMips ? MakeTexture(GL_TEXTURE_2D, size, format, levels)
-                      : layers == 0       ? MakeTexture(GL_TEXTURE_RECTANGLE, size, format)
-                                          : MakeTexture(GL_TEXTURE_2D_ARRAY, size, format, layers);
-    targets_.push_back(std::make_shared<Target>(Target{std::move(texture), size, format, layers}));
+    targets_.push_back(std::make_shared<Target>(size, format, layers));
   } else {
     std::rotate(targets_.rbegin(), found, found + 1);
   }
+  targets_.back()->Discard();
   return targets_.back();
 }
 

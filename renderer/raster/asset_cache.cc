@@ -87,20 +87,16 @@ GLuint AssetCache::Prefiltered(const std::shared_ptr<const EnvironmentMap>& map)
   return prefiltered_.Get(map, upload).name();
 }
 
-GLuint AssetCache::Profiles(const std::vector<std::shared_ptr<const Profile>>& profiles) {
-  auto& [held, texture] = profiles_.Get(profiles.front(), [](const Profile&) {
-    return std::pair<std::vector<std::weak_ptr<const Profile>>, gl::Texture>();
+const gl::Target& AssetCache::Profiles(const std::vector<std::shared_ptr<const Profile>>& profiles) {
+  auto& [held, array] = profiles_.Get(profiles.front(), [](const Profile&) {
+    return std::pair<std::vector<std::weak_ptr<const Profile>>, std::optional<gl::Target>>();
   });
-  if (std::ranges::equal(held, profiles, {}, &std::weak_ptr<const Profile>::lock))
-    return texture.name();
-  const Extent size{shading::kProfileColumns, shading::kProfileRows};
-  texture = gl::MakeTexture(GL_TEXTURE_2D_ARRAY, size, GL_R32F, static_cast<int>(profiles.size()));
-  for (int i = 0; i < std::ssize(profiles); ++i) {
-    glTextureSubImage3D(texture.name(), 0, 0, 0, i, size.width, size.height, 1, GL_RED, GL_FLOAT,
-                        profiles[i]->shares.data());
-  }
+  if (array && std::ranges::equal(held, profiles, {}, &std::weak_ptr<const Profile>::lock)) return *array;
+  array.emplace(Extent{shading::kProfileColumns, shading::kProfileRows}, GL_R32F, static_cast<int>(profiles.size()));
+  auto* shares = static_cast<float*>(array->ToFill());
+  for (const auto& profile : profiles) shares = std::ranges::copy(profile->shares, shares).out;
   held.assign(profiles.begin(), profiles.end());
-  return texture.name();
+  return *array;
 }
 
 GLuint AssetCache::SamplerOf(Sampling sampling, bool between_levels) {

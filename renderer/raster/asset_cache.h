@@ -2,9 +2,10 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 
-#include "renderer/gl/handle.h"
+#include "renderer/gl/target.h"
 #include "renderer/scene/light.h"
 #include "renderer/scene/material.h"
 
@@ -51,7 +52,7 @@ class AssetCache {
   GLuint Paired(const std::shared_ptr<const Texture>& normal, const Texture& finish);
   GLuint Prefiltered(const std::shared_ptr<const EnvironmentMap>& map);
   /// An array with a layer for each. @pre There is one.
-  GLuint Profiles(const std::vector<std::shared_ptr<const Profile>>& profiles);
+  const gl::Target& Profiles(const std::vector<std::shared_ptr<const Profile>>& profiles);
   /// `between_levels` blends two mip levels, at twice the cost of reading the nearest.
   GLuint SamplerOf(Sampling sampling, bool between_levels);
 
@@ -65,7 +66,7 @@ class AssetCache {
   DerivedCache<Texture, std::map<uint64_t, gl::Texture>> pairs_;  // By the key of the finish.
   DerivedCache<EnvironmentMap, gl::Texture> prefiltered_;
   // Those of the last call, by the first of them.
-  DerivedCache<Profile, std::pair<std::vector<std::weak_ptr<const Profile>>, gl::Texture>>
+  DerivedCache<Profile, std::pair<std::vector<std::weak_ptr<const Profile>>, std::optional<gl::Target>>>
       profiles_;
   std::map<std::pair<Sampling, bool>, gl::Sampler> samplers_;
 };

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <span>
-#include <string>
-
 #include "renderer/raster/draw_list.h"
 #include "renderer/raster/geometry_pass.h"
+#include "renderer/raster/pixel_pass.h"
 
 namespace farlight::raster {
 
@@ -20,8 +18,8 @@ class BlendPass {
   /// @pre `blended` is not empty.
   BlendPass(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer);
 
-  /// Adds a group of lights. `lighting` is the defines that SetUpLighting has just returned.
-  void Shade(const std::string& lighting) const;
+  /// Adds a group of lights.
+  void Shade(const ShaderInputs& lighting) const;
 
   /// Lays the surfaces over `radiance`.
   void Composite(const gl::Target& radiance) const;
@@ -32,7 +30,7 @@ class BlendPass {
   Workspace& workspace_;
   const GBuffer& gbuffer_;
   DrawList draws_;
-  gl::Rect rect_;
+  Rect rect_;
   gl::PooledTarget layers_;
   gl::PooledTarget sum_;
   gl::PooledTarget clear_;

@@ -120,7 +120,7 @@ void BindTextures(const Material& material, const Features& features, AssetCache
 }  // namespace
 
 DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables,
-                   Purpose purpose, double tolerance_px, const std::optional<gl::Rect>& scissor,
+                   Purpose purpose, double tolerance_px, const std::optional<Rect>& scissor,
                    Look look)
     : frustum_(frustum), purpose_(purpose), look_(look) {
   if (look.shading != Shading::kPbr) tolerance_px = 0;  // Its triangles show.

@@ -34,7 +34,7 @@ class DrawList {
   /// are left out, and the rest keep the order that they would have had, so ties in depth end
   /// alike.
   DrawList(const Frustum& frustum, std::span<const Drawable* const> drawables, Purpose purpose,
-           double tolerance_px, const std::optional<gl::Rect>& scissor = {}, Look look = {});
+           double tolerance_px, const std::optional<Rect>& scissor = {}, Look look = {});
 
   size_t draw_calls() const { return batches_.size(); }
 

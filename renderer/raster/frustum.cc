@@ -52,7 +52,7 @@ std::array<Vector4d, 6> Frustum::Planes() const {
   return planes;
 }
 
-Frustum Frustum::Cropped(const gl::Rect& rect) const {
+Frustum Frustum::Cropped(const Rect& rect) const {
   Frustum part = *this;
   part.size = {rect.width, rect.height};
   const Vector2d step = window.sizes().cwiseQuotient(Pixels(size));
@@ -116,7 +116,7 @@ std::pair<double, double> DepthRange(const Frustum& frustum, const Drawable& dra
   return {z - reach, z + reach};
 }
 
-gl::Rect Footprint(const Frustum& frustum, std::span<const Drawable* const> drawables) {
+Rect Footprint(const Frustum& frustum, std::span<const Drawable* const> drawables) {
   if (drawables.empty()) return {};
   Eigen::AlignedBox2d covered;
   for (const Drawable* drawable : drawables) {

@@ -38,7 +38,7 @@ struct Frustum {
   std::array<Eigen::Vector4d, 6> Planes() const;
 
   /// The part that falls on these pixels.
-  Frustum Cropped(const gl::Rect& rect) const;
+  Frustum Cropped(const Rect& rect) const;
 
   /// The step of `window` for each pixel, and its top left.
   Eigen::Vector4f PixelRay() const;
@@ -73,6 +73,6 @@ std::vector<const Drawable*> Cull(const Frustum& frustum, std::span<const Drawab
 std::pair<double, double> DepthRange(const Frustum& frustum, const Drawable& drawable);
 
 /// Returns pixels outside which the drawables cover none.
-gl::Rect Footprint(const Frustum& frustum, std::span<const Drawable* const> drawables);
+Rect Footprint(const Frustum& frustum, std::span<const Drawable* const> drawables);
 
 }  // namespace farlight::raster

@@ -14,9 +14,10 @@ GBuffer DrawGeometry(Workspace& workspace, const GeometryInputs& inputs, GBuffer
                inputs.glows ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr,
                workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F)};
   }
-  state.colors = {gbuffer.surface->name()};
-  if (inputs.glows) state.colors.push_back(gbuffer.emission->name());
-  state.depth = gbuffer.depth->name();
+  const Rect drawn = state.scissor.value_or(state.viewport);
+  state.colors = {gbuffer.surface->ToDraw(0, drawn)};
+  if (inputs.glows) state.colors.push_back(gbuffer.emission->ToDraw(0, drawn));
+  state.depth = gbuffer.depth->ToDraw();
   const gl::RenderPass pass(state);
   pass.ClearDepth();
   pass.ClearInteger(0);

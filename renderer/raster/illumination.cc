@@ -34,12 +34,13 @@ Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLigh
   };
   gl::PooledTarget total;
   for (size_t i = 0; i < view.groups.size() - (view.has_sources() ? 1 : 0); ++i) {
-    const auto [lighting, table] = set_up(view.groups[i], shadows_of(i), i == 0);
-    const gl::PooledTarget lists = table ? ListLights(workspace, gbuffer, lighting) : nullptr;
-    if (lists) glBindTextureUnit(UNIT_TILE_LIGHTS, lists->name());
+    Lighting lighting = set_up(view.groups[i], shadows_of(i), i == 0);
+    const gl::PooledTarget lists =
+        lighting.inputs.switches.LISTED != 0 ? ListLights(workspace, gbuffer, lighting) : nullptr;
+    if (lists) lighting.inputs.images.push_back(InputOf(UNIT_TILE_LIGHTS, *lists));
     const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
     ShadeForward(workspace, opaque, gbuffer, lighting, *radiance);
-    if (blend) blend->Shade(lighting);
+    if (blend) blend->Shade(lighting.inputs);
     if (total) AddRadiance(workspace, *radiance, *total);
     if (!total) total = radiance;
   }
@@ -53,14 +54,14 @@ Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLigh
     const Lighting lighting =
         effects.sources ? set_up(view.groups.back(), shadows_of(view.groups.size() - 1), true)
                         : set_up({}, {}, true);
-    screen.gains = FindGains(workspace, screen, lighting.defines, effects);
+    screen.gains = FindGains(workspace, screen, lighting.inputs, effects);
   }
   // With no lights, so that these programs do not vary with them.
-  const std::string surroundings = set_up({}, {}, true).defines;
-  screen.Bind(workspace, opaque.frustum);
+  const ShaderInputs surroundings = set_up({}, {}, true).inputs;
+  screen.SetUniforms(workspace, opaque.frustum);
   // Once for each pixel costs far less than once for each sample.
-  if (screen.gains && !blend && supersampling > 1) return {total, true};
-  if (screen.gains) ApplyGains(workspace, gbuffer, *total);
+  if (screen.gains && !blend && supersampling > 1) return {total, screen.gains};
+  if (screen.gains) ApplyGains(workspace, gbuffer, *screen.gains, *total);
   if (opaque.look.shading == Shading::kPbr)
     Refract(workspace, blended, gbuffer, screen, surroundings, *total);
   if (blend) blend->Composite(*total);

@@ -18,7 +18,7 @@ constexpr double kLeastCosine = 0.05;
 constexpr double kMostCrowding = 1.5;
 
 struct Plan {
-  std::vector<std::pair<gl::Rect, Frustum>> faces;
+  std::vector<std::pair<Rect, Frustum>> faces;
   double cost = INFINITY;
 };
 
@@ -29,7 +29,7 @@ class Planner {
 
   // Calls `visit(x, y, direction)` for each pixel that has a ray.
   template <typename Visit>
-  void ForEachRay(const gl::Rect& tile, const Visit& visit) const {
+  void ForEachRay(const Rect& tile, const Visit& visit) const {
     for (int y = tile.y; y < tile.y + tile.height; ++y) {
       for (int x = tile.x; x < tile.x + tile.width; ++x) {
         const Vector3d direction = rays_.At(x, y).direction;
@@ -38,13 +38,13 @@ class Planner {
     }
   }
 
-  Plan Split(const gl::Rect& tile) const {
+  Plan Split(const Rect& tile) const {
     Plan best = Whole(tile);
     const double area = 1.0 * tile.width * tile.height;
     if (best.cost <= area + 2 * kFaceCost || area == 1) return best;
     const bool across = tile.width >= tile.height;
-    gl::Rect first = tile;
-    gl::Rect second = tile;
+    Rect first = tile;
+    Rect second = tile;
     (across ? first.width : first.height) /= 2;
     (across ? second.x : second.y) += across ? first.width : first.height;
     (across ? second.width : second.height) -= across ? first.width : first.height;
@@ -57,7 +57,7 @@ class Planner {
 
  private:
   // The cheaper of a face that is aimed at the tile and one that looks along the camera's axis.
-  Plan Whole(const gl::Rect& tile) const {
+  Plan Whole(const Rect& tile) const {
     if (std::max(tile.width, tile.height) > max_side_) return {};
     Vector3d sum = Vector3d::Zero();
     Vector3d rightward = Vector3d::Zero();
@@ -73,7 +73,7 @@ class Planner {
     return aimed.cost < straight.cost ? aimed : straight;
   }
 
-  Plan Fit(const gl::Rect& tile, const Eigen::Matrix3d& face_from_camera) const {
+  Plan Fit(const Rect& tile, const Eigen::Matrix3d& face_from_camera) const {
     Eigen::AlignedBox2d window;
     std::pair<double, Vector2d> innermost{INFINITY, {0, 0}};
     bool fits = true;
@@ -131,7 +131,7 @@ LensFaces PlanFaces(const Lens& lens, int max_side, double least_density) {
   const Planner planner(lens, max_side, least_density);
   LensFaces plan;
   for (const auto& face : planner.Split({0, 0, lens.size().width, lens.size().height}).faces) {
-    const gl::Rect& tile = face.first;
+    const Rect& tile = face.first;
     const Frustum& frustum = face.second;
     const Extent size{tile.width, tile.height};
     const Vector2d density =
@@ -143,9 +143,8 @@ LensFaces PlanFaces(const Lens& lens, int max_side, double least_density) {
           (at - frustum.window.min()).cwiseProduct(density).cast<float>();
       plan.least_cosine = std::min(plan.least_cosine, direction.normalized().z());
     });
-    gl::Target texture{gl::MakeTexture(GL_TEXTURE_RECTANGLE, size, GL_RG32F), size};
-    glTextureSubImage2D(texture.name(), 0, 0, 0, size.width, size.height, GL_RG, GL_FLOAT,
-                        places.data());
+    gl::Target texture(size, GL_RG32F);
+    std::memcpy(texture.ToFill(), places.data(), places.size() * sizeof(places[0]));
     plan.faces.push_back({tile, frustum, std::move(texture)});
   }
   return plan;

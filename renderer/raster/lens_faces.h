@@ -11,7 +11,7 @@ namespace farlight::raster {
 /// A pinhole view that holds all the rays of one tile of a curved lens's image, at about the
 /// lens's own resolution.
 struct LensFace {
-  gl::Rect tile;
+  Rect tile;
   Frustum frustum;  ///< With the camera's frame as its world, and no depths.
   gl::Target
       places;  ///< For each pixel of the tile, where it lies in the face; negative if nowhere.

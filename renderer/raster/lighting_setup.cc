@@ -1,8 +1,8 @@
 #include "renderer/raster/lighting_setup.h"
 
-#include <fmt/core.h>
-
 #include <numbers>
+
+#include "renderer/shading/prefiltered.h"
 
 namespace farlight::raster {
 namespace {
@@ -21,13 +21,11 @@ struct LightBlock {
 
 using Details = std::array<Vector4f, DETAILS>;
 
-struct LightingBlock {
+struct Surroundings {
   Vector4f ray;
   std::array<Vector4f, 3> environment;
   Vector4f ambient;
   Vector4f sky;
-  std::array<LightBlock, MAX_LIGHTS> lights;
-  std::array<Details, MAX_LIGHTS> details;
 };
 
 struct TableRow {
@@ -75,8 +73,8 @@ Details PackDetails(const LightLayout& layout, const std::vector<int>& layers,
   return packed;
 }
 
-// As Kind in lighting_block.glsl, but for whether it is tinted.
-std::array<int, 3> KindOf(const LightLayout& layout) {
+// But for whether it is tinted.
+Kind KindOf(const LightLayout& layout) {
   const Light& light = layout.light;
   const int shape = light.kind == LightKind::kRect       ? SHAPE_RECT
                     : light.kind == LightKind::kDisk     ? SHAPE_DISK
@@ -118,36 +116,55 @@ LightBlock PackLight(const LightLayout& layout, const std::vector<int>& layers,
                1 / light.range)};
 }
 
-// Sets all but the lights. Returns whether there is a map to light with, and one to show.
-std::pair<bool, bool> SetUpSurroundings(Workspace& workspace, const LightingInputs& inputs,
-                                        LightingBlock& block) {
+Input SkyInput(AssetCache& assets, const std::shared_ptr<const Texture>& sky, double pixels_per_radian) {
+  const double texels_per_pixel = sky->size.height / std::numbers::pi / pixels_per_radian;
+  const auto level = static_cast<int>(
+      std::clamp(std::floor(std::log2(texels_per_pixel)), 0.0, MipCount(sky->size) - 1.0));
+  return {UNIT_SKY,
+          [&assets, &sky, level] {
+            const GLuint texture = assets.TextureOf(sky);
+            glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_REPEAT);
+            glTextureParameteri(texture, GL_TEXTURE_BASE_LEVEL, level);
+            return texture;
+          },
+          [&sky, level] {
+            const uint32_t* texels = sky->texels.data();
+            for (int i = 0; i < level; ++i) texels += MipExtent(sky->size, i).area();
+            return Texels{texels, MipExtent(sky->size, level)};
+          }};
+}
+
+Input PrefilteredInput(AssetCache& assets, const std::shared_ptr<const EnvironmentMap>& map) {
+  return {UNIT_PREFILTERED, [&assets, &map] { return assets.Prefiltered(map); },
+          [&map] {
+            return Texels{map->prefiltered.data(), {static_cast<int>(shading::kPrefilteredWidth),
+                                                    static_cast<int>(shading::kPrefilteredHeight)}};
+          }};
+}
+
+// Sets all but the lights.
+void SetUpSurroundings(AssetCache& assets, const LightingInputs& inputs, Surroundings& block,
+                       Lighting& lighting) {
   for (const auto& [light, node] : inputs.snapshot.contents->lamps) {
     if (light.kind == LightKind::kAmbient) block.ambient += Pack(light.strength(), 0);
   }
-  if (!inputs.snapshot.environment) return {false, false};
+  if (!inputs.snapshot.environment) return;
   const Environment& environment = *inputs.snapshot.environment;
   const Vector3d tint = environment.color * environment.intensity;
   if (environment.skybox)
     block.sky = Pack(tint * (environment.map ? environment.map->sky_scale : 1), 1);
   if (!environment.map) {
     block.ambient += Pack(tint, 0);
-    return {false, false};
+    return;
   }
-  const Texture& sky = *environment.map->sky;
-  const double texels_per_pixel = sky.size.height / std::numbers::pi / inputs.pixels_per_radian;
-  const double level =
-      std::clamp(std::floor(std::log2(texels_per_pixel)), 0.0, MipCount(sky.size) - 1.0);
   block.environment = PackRows(Eigen::AngleAxisd(-environment.rotation_rad, Vector3d::UnitZ()) *
                                    inputs.frustum.view_from_world.linear().transpose(),
                                environment.constellation ? Vector3d::Zero() : tint);
-  glBindTextureUnit(UNIT_PREFILTERED, workspace.assets.Prefiltered(environment.map));
-  if (environment.skybox) {
-    const GLuint texture = workspace.assets.TextureOf(environment.map->sky);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTextureParameteri(texture, GL_TEXTURE_BASE_LEVEL, static_cast<GLint>(level));
-    glBindTextureUnit(UNIT_SKY, texture);
-  }
-  return {true, environment.skybox};
+  lighting.inputs.images.push_back(PrefilteredInput(assets, environment.map));
+  lighting.inputs.switches.ENVIRONMENT_MAP = 1;
+  if (!environment.skybox) return;
+  lighting.sky = {SkyInput(assets, environment.map->sky, inputs.pixels_per_radian)};
+  lighting.inputs.switches.SKY_MAP = 1;
 }
 
 }  // namespace
@@ -168,50 +185,45 @@ std::vector<std::span<const LightLayout>> GroupLights(std::span<LightLayout> lig
 
 Lighting SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   const Frustum& frustum = inputs.frustum;
-  LightingBlock block{
-      .ray = frustum.PixelRay(), .ambient = Vector4f::Zero(), .sky = Vector4f::Zero()};
-  const auto [map, sky] = SetUpSurroundings(workspace, inputs, block);
   const bool listed = !inputs.lights.empty() && inputs.lights.front().listed;
+  Lighting lighting{{.switches = {.ORTHOGRAPHIC = !frustum.perspective,
+                                  .CURVED_LENS = frustum.limits.has_value(),
+                                  .SUPERSAMPLING = inputs.supersampling,
+                                  .LISTED = listed,
+                                  .FIRST_GROUP = inputs.first_group},
+                     .images = inputs.shadows.maps}};
+  Surroundings block{.ray = frustum.PixelRay(), .ambient = Vector4f::Zero(), .sky = Vector4f::Zero()};
+  SetUpSurroundings(workspace.assets, inputs, block, lighting);
   std::vector<std::shared_ptr<const Profile>> profiles;
   std::vector<TableRow> rows;
-  Lighting lighting{listed ? "#define LISTED_KIND" : "#define FOR_EACH_LIGHT(X)"};
   for (size_t i = 0; i < inputs.lights.size(); ++i) {
     const LightLayout& layout = inputs.lights[i];
     const auto profile = std::ranges::find(profiles, layout.light.profile) - profiles.begin();
     if (layout.light.profile && profile == std::ssize(profiles))
       profiles.push_back(layout.light.profile);
-    const TableRow& row = rows.emplace_back(
+    rows.push_back(
         TableRow{PackDetails(layout, inputs.shadows.layers[i], frustum, static_cast<int>(profile)),
                  PackLight(layout, inputs.shadows.layers[i], frustum)});
     if (layout.shadow == SHADOW_SPOT || layout.shadow == SHADOW_CUBE)
       block.ambient.w() = static_cast<float>(layout.side());
     if (listed && i > 0) continue;
-    const auto [shape, shadow, traits] = KindOf(layout);
-    const std::string kind = fmt::format("Kind({}, {}, {})", shape, shadow,
-                                         traits | (inputs.shadows.tinted[i] ? LIGHT_TINTED : 0));
-    lighting.defines += listed ? " " + kind : fmt::format(" X(LIGHT({0}), {0}, {1})", i, kind);
-    block.lights.at(i) = row.light;
-    block.details.at(i) = row.details;
+    lighting.inputs.lights.push_back(KindOf(layout));
+    if (inputs.shadows.tinted[i]) lighting.inputs.lights.back().traits |= LIGHT_TINTED;
   }
-  if (listed) {
-    const Extent size{sizeof(TableRow) / sizeof(Vector4f), static_cast<int>(rows.size())};
-    lighting.table = workspace.targets.Acquire(size, GL_RGBA32F);
-    glTextureSubImage2D(lighting.table->name(), 0, 0, 0, size.width, size.height, GL_RGBA, GL_FLOAT,
-                        rows.data());
-    glBindTextureUnit(UNIT_LIGHT_TABLE, lighting.table->name());
-  }
-  if (!profiles.empty()) glBindTextureUnit(UNIT_PROFILES, workspace.assets.Profiles(profiles));
-  workspace.SetUniforms(BLOCK_LIGHTING, block);
-  glBindTextureUnit(UNIT_ALBEDO_TABLE, workspace.albedo_table.name());
-  glBindTextureUnit(UNIT_LAMP_SHADOWS, inputs.shadows.lamps.depths);
-  glBindTextureUnit(UNIT_LAMP_TINTS, inputs.shadows.lamps.tints);
-  glBindTextureUnit(UNIT_CASCADES, inputs.shadows.cascades.depths);
-  glBindTextureUnit(UNIT_CASCADE_TINTS, inputs.shadows.cascades.tints);
-  lighting.defines += "\n" + Define("LISTED", listed) + Define("LIGHTS", !inputs.lights.empty()) +
-                      Define("FIRST_GROUP", inputs.first_group) + Define("ENVIRONMENT_MAP", map) +
-                      Define("SKY_MAP", sky) + Define("ORTHOGRAPHIC", !frustum.perspective) +
-                      Define("CURVED_LENS", frustum.limits.has_value()) +
-                      Define("SUPERSAMPLING", inputs.supersampling);
+  workspace.SetUniforms(BLOCK_SURROUNDINGS, block);
+  std::vector<Input>& images = lighting.inputs.images;
+  images.push_back(InputOf(UNIT_ALBEDO_TABLE, workspace.albedo_table));
+  if (!profiles.empty()) images.push_back(InputOf(UNIT_PROFILES, workspace.assets.Profiles(profiles)));
+  if (rows.empty()) return lighting;
+  lighting.table = workspace.targets.Acquire({LIGHT_ROW, static_cast<int>(rows.size())}, GL_RGBA32F);
+  std::memcpy(lighting.table->ToFill(), rows.data(), rows.size() * sizeof(TableRow));
+  images.push_back(InputOf(UNIT_LIGHT_TABLE, *lighting.table));
+  if (listed) return lighting;
+  // The driver takes so few as uniforms.
+  images.back().texture = [] { return 0; };
+  std::array<TableRow, MAX_LIGHTS> few{};
+  std::ranges::copy(rows, few.begin());
+  workspace.SetUniforms(BLOCK_LIGHTS, few);
   return lighting;
 }
 

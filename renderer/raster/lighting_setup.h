@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "renderer/raster/shadow_pass.h"
 
@@ -20,15 +19,15 @@ struct LightingInputs {
 };
 
 struct Lighting {
-  std::string defines;
-  gl::PooledTarget table;  ///< Null unless the lights are listed.
+  ShaderInputs inputs;
+  std::vector<Input> sky;  ///< Its map, if one shows. Draws do not read it.
+  gl::PooledTarget table;
 };
 
 /// Sorts the lights, and splits them into runs that one pass can shade. The first may be empty.
 std::vector<std::span<const LightLayout>> GroupLights(std::span<LightLayout> lights);
 
-/// Binds the uniforms and textures that lighting.glsl reads, and returns its defines. The program
-/// is specialised to the lights, so a kind that a scene lacks costs it nothing.
+/// Sets the uniforms that lighting.glsl reads, and returns the rest. It is valid until the next call.
 Lighting SetUpLighting(Workspace& workspace, const LightingInputs& inputs);
 
 }  // namespace farlight::raster

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "renderer/core/machine.h"
 #include "renderer/gl/context.h"
 #include "renderer/raster/view_renderer.h"
 
@@ -27,8 +28,8 @@ class Pending : public PendingFrames {
 
 class RasterEngine : public Engine {
  public:
-  RasterEngine(const DeviceInfo& device, bool always_compute)
-      : context_(device.index), state_{raster::Workspace(always_compute || device.gpu)} {}
+  RasterEngine(const DeviceInfo& device, bool as_gpu)
+      : context_(device.index), state_{raster::Workspace(as_gpu || device.gpu || VectorLanes() == 0)} {}
 
   std::unique_ptr<PendingFrames> Submit(const Snapshot& snapshot,
                                         std::span<const DrawRequest> requests) override try {
@@ -82,8 +83,8 @@ class RasterEngine : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> MakeRasterEngine(const DeviceInfo& device, bool always_compute) {
-  return std::make_unique<RasterEngine>(device, always_compute);
+std::unique_ptr<Engine> MakeRasterEngine(const DeviceInfo& device, bool as_gpu) {
+  return std::make_unique<RasterEngine>(device, as_gpu);
 }
 
 }  // namespace farlight

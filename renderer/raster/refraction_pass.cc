@@ -3,7 +3,7 @@
 namespace farlight::raster {
 
 void Refract(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer,
-             const Screen& screen, const std::string& lighting, const gl::Target& radiance) {
+             const Screen& screen, const ShaderInputs& lighting, const gl::Target& radiance) {
   std::vector<const Drawable*> glass;
   std::vector<const Drawable*> solids;
   bool frosted = false;
@@ -16,19 +16,19 @@ void Refract(Workspace& workspace, const GeometryInputs& blended, const GBuffer&
   if (glass.empty()) return;
   const Extent whole = screen.radiance->size;
   const gl::PooledTarget behind =
-      workspace.targets.Acquire(whole, GL_RGBA32F, gl::TargetPool::kWithMips);
-  glCopyImageSubData(screen.radiance->name(), GL_TEXTURE_RECTANGLE, 0, 0, 0, 0, behind->name(),
+      workspace.targets.Acquire(whole, GL_RGBA32F, gl::Target::kWithMips);
+  glCopyImageSubData(screen.radiance->ToRead(), GL_TEXTURE_RECTANGLE, 0, 0, 0, 0, behind->ToDraw(),
                      GL_TEXTURE_2D, 0, 0, 0, 0, whole.width, whole.height, 1);
-  glTextureParameteri(behind->name(), GL_TEXTURE_MIN_FILTER,
+  glTextureParameteri(behind->ToRead(), GL_TEXTURE_MIN_FILTER,
                       frosted ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
-  if (frosted) glGenerateTextureMipmap(behind->name());
+  if (frosted) glGenerateTextureMipmap(behind->ToRead());
 
   const Extent size = radiance.size;
   const gl::PooledTarget exits = workspace.targets.Acquire(size, GL_RGBA32F);
   const gl::PooledTarget depth = workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F);
   gl::PassState state{.viewport = {0, 0, size.width, size.height},
-                      .colors = {exits->name()},
-                      .depth = depth->name()};
+                      .colors = {exits->ToDraw()},
+                      .depth = depth->ToDraw()};
   if (!solids.empty()) {
     const gl::RenderPass pass(state);
     pass.ClearDepth();
@@ -36,14 +36,13 @@ void Refract(Workspace& workspace, const GeometryInputs& blended, const GBuffer&
     DrawList(blended.frustum, solids, Purpose::kExits, blended.tolerance_px)
         .Draw(workspace, "exit.frag", "");
   }
-  state.colors = {radiance.name()};
+  state.colors = {radiance.ToDraw(0, Footprint(blended.frustum, glass))};
   const gl::RenderPass pass(state);
   pass.ClearDepth();
-  glBindTextureUnit(UNIT_GBUFFER, gbuffer.surface->name());
-  glBindTextureUnit(UNIT_BEHIND, behind->name());
-  glBindTextureUnit(UNIT_EXITS, exits->name());
+  const ShaderInputs inputs = lighting.With({InputOf(UNIT_GBUFFER, *gbuffer.surface), InputOf(UNIT_SCREEN, *screen.gbuffer),
+                     InputOf(UNIT_BEHIND, *behind), InputOf(UNIT_EXITS, *exits)});
   DrawList(blended.frustum, glass, Purpose::kShading, blended.tolerance_px)
-      .Draw(workspace, "refraction.frag", lighting);
+      .Draw(workspace, "refraction.frag", inputs.Bind());
 }
 
 }  // namespace farlight::raster

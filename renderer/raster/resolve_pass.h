@@ -14,7 +14,8 @@ struct ResolvedImages {
 
 struct Samples {
   gl::PooledTarget radiance;
-  bool lack_gains = false;  ///< Those of the Screen that is bound have yet to be applied.
+  /// If they have yet to be applied, those of the Screen whose uniforms are set.
+  gl::PooledTarget gains = {};
 };
 
 /// Anti-aliases radiance, then exposes and tone maps it over the background, so that the two

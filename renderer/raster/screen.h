@@ -1,8 +1,7 @@
 #pragma once
 
-#include <string>
-
 #include "renderer/raster/geometry_pass.h"
+#include "renderer/raster/pixel_pass.h"
 
 namespace farlight::raster {
 
@@ -15,8 +14,8 @@ struct Screen {
   gl::PooledTarget radiance;
   gl::PooledTarget gains;  ///< What the effects change. Null if there are none.
 
-  /// Binds what screen.glsl and gains.glsl read, for drawing a part of the view.
-  void Bind(Workspace& workspace, const Frustum& part) const;
+  /// Sets the uniforms of screen.glsl, for drawing a part of the view.
+  void SetUniforms(Workspace& workspace, const Frustum& part) const;
 };
 
 struct Effects {
@@ -27,12 +26,11 @@ struct Effects {
   bool any() const { return occludes || reflects || sources; }
 };
 
-/// `lighting` is the defines that SetUpLighting has just returned, for the screen's own frustum.
-/// It leaves another screen bound.
-gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const std::string& lighting,
+/// `lighting` is for the screen's own frustum. It leaves the uniforms of another screen set.
+gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const ShaderInputs& lighting,
                            const Effects& effects);
 
-/// Changes each sample of `radiance` by the gains that are bound.
-void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& radiance);
+/// Changes each sample of `radiance` by the gains of the screen whose uniforms are set.
+void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& gains, const gl::Target& radiance);
 
 }  // namespace farlight::raster

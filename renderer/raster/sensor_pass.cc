@@ -19,9 +19,9 @@ SensorImages DrawSensors(Workspace& workspace, const Frustum& frustum,
               triangles ? workspace.targets.Acquire(size, GL_R32UI) : nullptr,
               workspace.targets.Acquire(size, GL_DEPTH_COMPONENT32F)};
   }
-  state.colors = {images.depth->name(), images.surface->name()};
-  if (triangles) state.colors.push_back(images.triangle->name());
-  state.depth = images.z_buffer->name();
+  state.colors = {images.depth->ToDraw(), images.surface->ToDraw()};
+  if (triangles) state.colors.push_back(images.triangle->ToDraw());
+  state.depth = images.z_buffer->ToDraw();
   const gl::RenderPass pass(state);
   pass.ClearDepth();
   pass.Clear(0, {std::numeric_limits<float>::infinity()});

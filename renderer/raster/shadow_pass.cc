@@ -26,7 +26,7 @@ struct Job {
   int still_layer = 0;
   bool draw_still = false;
   bool draw_moving = false;
-  gl::Rect restore;  // What to copy from the still map first.
+  Rect restore;  // What to copy from the still map first.
 };
 
 Job Plan(const Frustum& frustum, std::span<const Drawable> drawables, uint64_t scene,
@@ -61,7 +61,7 @@ void Assign(ShadowSlots& slots, Job& job) {
   job.draw_moving = old.key != job.working_slot.key;
   const Extent size = job.frustum->size;
   job.restore =
-      old.base == job.working_slot.base ? old.dirty : gl::Rect{0, 0, size.width, size.height};
+      old.base == job.working_slot.base ? old.dirty : Rect{0, 0, size.width, size.height};
 }
 
 void Draw(Workspace& workspace, const Frustum& frustum, std::span<const Drawable* const> casters,
@@ -89,42 +89,42 @@ void DrawTint(Workspace& workspace, const Job& job, GLuint depths, GLuint tints)
   DrawList(frustum, job.clear, Purpose::kTint, kToleranceTexels).Draw(workspace, "tint.frag", "");
 }
 
-void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const gl::Rect& rect,
-          int layers = 1) {
-  if (rect.empty() || layers == 0) return;
+void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const Rect& rect, int layers = 1) {
+  if (rect.empty()) return;
   glCopyImageSubData(from, GL_TEXTURE_2D_ARRAY, 0, rect.x, rect.y, from_layer, to,
                      GL_TEXTURE_2D_ARRAY, 0, rect.x, rect.y, to_layer, rect.width, rect.height,
                      layers);
+}
+
+// Only these layers will be read.
+Input LayersInput(int unit, const gl::Target& array, std::vector<int> layers) {
+  return {unit, [&array] { return array.ToRead(); },
+          [&array, layers = std::move(layers)] {
+            for (const int layer : layers) array.Fetch(layer, array.whole());
+            return Texels{array.Fetch(0, {}), array.size, array.layers};
+          }};
 }
 
 }  // namespace
 
 ShadowMaps::Pool& ShadowMaps::PoolOf(int side) {
   const size_t budget = std::min(kPoolBytes / (sizeof(float) * side * side), kPoolLayers);
-  return pools_.try_emplace(side, Pool{ShadowSlots(budget)}).first->second;
+  const Extent size{side, side};
+  return pools_.try_emplace(side, Pool{ShadowSlots(budget), {size, GL_DEPTH_COMPONENT32F}, {size, GL_RGBA8}})
+      .first->second;
 }
 
-void ShadowMaps::Grow(Pool& pool, int side) {
-  if (pool.slots.size() <= pool.layers) return;
+void ShadowMaps::Grow(Pool& pool) {
+  const size_t had = pool.depths.layers;
+  if (pool.slots.size() <= had) return;
   // With many maps, growing by a share keeps the copying in proportion.
-  const size_t layers =
-      std::max(pool.slots.size(), std::min(pool.layers + pool.layers / 4, kPoolLayers));
-  gl::Texture texture = gl::MakeTexture(GL_TEXTURE_2D_ARRAY, {side, side}, GL_DEPTH_COMPONENT32F,
-                                        static_cast<int>(layers));
-  Copy(pool.texture.name(), 0, texture.name(), 0, {0, 0, side, side},
-       static_cast<int>(pool.layers));
-  pool.texture = std::move(texture);
-  pool.layers = layers;
-  pool.tint_keys.clear();
-}
-
-GLuint ShadowMaps::TintsOf(Pool& pool, int side) {
-  if (pool.tint_keys.empty()) {
-    pool.tints =
-        gl::MakeTexture(GL_TEXTURE_2D_ARRAY, {side, side}, GL_RGBA8, static_cast<int>(pool.layers));
-    pool.tint_keys.resize(pool.layers);
-  }
-  return pool.tints.name();
+  const auto layers = static_cast<int>(std::max(pool.slots.size(), std::min(had + had / 4, kPoolLayers)));
+  gl::Target depths(pool.depths.size, pool.depths.format, layers);
+  const GLuint texture = depths.ToDraw();
+  if (had > 0) Copy(pool.depths.ToRead(), 0, texture, 0, depths.whole(), pool.depths.layers);
+  pool.depths = std::move(depths);
+  pool.tints = {pool.tints.size, pool.tints.format, layers};
+  pool.tint_keys.assign(layers, 0);
 }
 
 Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> lights,
@@ -157,25 +157,36 @@ Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> li
       pool.slots.Keep(job.working_slot.key);
     }
     for (Job& job : jobs) Assign(pool.slots, job);
-    Grow(pool, side);
+    Grow(pool);
     // Copies go together, as a software device waits for all drawing into the array before each.
-    const GLuint texture = pool.texture.name();
+    const gl::Target& depths = pool.depths;
     for (const Job& job : jobs) {
-      if (job.draw_still) Draw(workspace, *job.frustum, job.still, texture, job.still_layer, true);
+      if (!job.draw_still) continue;
+      Draw(workspace, *job.frustum, job.still, depths.ToDraw(job.still_layer, depths.whole()), job.still_layer, true);
     }
     for (const Job& job : jobs) {
-      if (job.draw_moving) Copy(texture, job.still_layer, texture, *job.layer, job.restore);
+      if (!job.draw_moving) continue;
+      Copy(depths.ToRead(), job.still_layer, depths.ToDraw(*job.layer, job.restore), *job.layer, job.restore);
     }
     for (const Job& job : jobs) {
-      if (job.draw_moving) Draw(workspace, *job.frustum, job.moving, texture, *job.layer, false);
+      if (!job.draw_moving) continue;
+      Draw(workspace, *job.frustum, job.moving, depths.ToDraw(*job.layer, job.working_slot.dirty), *job.layer, false);
     }
     for (const Job& job : jobs) {
-      Shadows::Arrays& arrays = job.frustum->perspective ? shadows.lamps : shadows.cascades;
-      arrays.depths = texture;
-      if (!shadows.tinted[job.light]) continue;
-      arrays.tints = TintsOf(pool, side);
-      if (std::exchange(pool.tint_keys[*job.layer], job.tint_key) != job.tint_key)
-        DrawTint(workspace, job, texture, arrays.tints);
+      if (shadows.tinted[job.light] && std::exchange(pool.tint_keys[*job.layer], job.tint_key) != job.tint_key)
+        DrawTint(workspace, job, depths.ToRead(), pool.tints.ToDraw(*job.layer, depths.whole()));
+    }
+    for (const bool lamps : {false, true}) {
+      std::vector<int> used;
+      std::vector<int> tinted;
+      for (const Job& job : jobs) {
+        if (job.frustum->perspective != lamps) continue;
+        used.push_back(*job.layer);
+        if (shadows.tinted[job.light]) tinted.push_back(*job.layer);
+      }
+      if (!used.empty()) shadows.maps.push_back(LayersInput(lamps ? UNIT_LAMP_SHADOWS : UNIT_CASCADES, depths, used));
+      if (!tinted.empty())
+        shadows.maps.push_back(LayersInput(lamps ? UNIT_LAMP_TINTS : UNIT_CASCADE_TINTS, pool.tints, tinted));
     }
   }
   return shadows;

@@ -4,21 +4,16 @@
 #include <span>
 #include <vector>
 
+#include "renderer/raster/pixel_pass.h"
 #include "renderer/raster/shadow_layout.h"
 #include "renderer/raster/shadow_slots.h"
-#include "renderer/raster/workspace.h"
 
 namespace farlight::raster {
 
 /// Where the maps of some lights are. Valid until the next ShadowMaps::Update.
 struct Shadows {
-  struct Arrays {
-    GLuint depths = 0;  ///< Each is 0 if it is not needed.
-    GLuint tints = 0;   ///< What transparent surfaces leave of the light on its way to each depth.
-  };
-
-  Arrays lamps;
-  Arrays cascades;
+  /// Depths, and what transparent surfaces leave of the light on its way to each.
+  std::vector<Input> maps;
   std::vector<bool> tinted;              ///< For each light.
   std::vector<std::vector<int>> layers;  ///< For each map of each light.
 };
@@ -40,15 +35,13 @@ class ShadowMaps {
  private:
   struct Pool {
     ShadowSlots slots;
-    gl::Texture texture = {};
-    size_t layers = 0;
-    gl::Texture tints = {};
-    std::vector<uint64_t> tint_keys = {};  // For each layer, once there are tints.
+    gl::Target depths;
+    gl::Target tints;
+    std::vector<uint64_t> tint_keys = {};  // For each layer.
   };
 
   Pool& PoolOf(int side);
-  static void Grow(Pool& pool, int side);
-  static GLuint TintsOf(Pool& pool, int side);
+  static void Grow(Pool& pool);
 
   std::map<int, Pool> pools_;
   uint64_t frame_ = 0;

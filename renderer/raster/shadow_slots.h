@@ -15,7 +15,7 @@ struct ShadowSlot {
   uint64_t base = 0;   ///< For a working map, the key of the still map that it was copied from.
   uint64_t scene = 0;  ///< Who used it last, and as which of their maps.
   uint64_t owner = 0;
-  gl::Rect dirty;  ///< Where a working map differs from its base.
+  Rect dirty;  ///< Where a working map differs from its base.
   uint64_t frame = 0;
   uint64_t round = 0;
 };

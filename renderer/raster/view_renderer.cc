@@ -18,13 +18,13 @@ constexpr int kTileSamples = 2048;
 constexpr int kTileMargin = 16;
 
 struct Tile {
-  gl::Rect kept;   // In the frame.
-  gl::Rect drawn;  // With the margin.
+  Rect kept;   // In the frame.
+  Rect drawn;  // With the margin.
 };
 
 std::vector<Tile> Tiles(Extent size, int side) {
   std::vector<Tile> tiles;
-  const gl::Rect whole{0, 0, size.width, size.height};
+  const Rect whole{0, 0, size.width, size.height};
   if (std::max(size.width, size.height) <= side) return {{whole, whole}};
   const int step = side - 2 * kTileMargin;
   for (int y = 0; y < size.height; y += step) {
@@ -32,7 +32,7 @@ std::vector<Tile> Tiles(Extent size, int side) {
       const auto widened = [&](int margin) {
         const int left = std::max(x - margin, 0);
         const int top = std::max(y - margin, 0);
-        return gl::Rect{left, top, std::min(x + step + margin, size.width) - left,
+        return Rect{left, top, std::min(x + step + margin, size.width) - left,
                         std::min(y + step + margin, size.height) - top};
       };
       tiles.push_back({widened(0), widened(kTileMargin)});
@@ -203,7 +203,7 @@ class ViewRenderer {
   void Download(Layer layer, const gl::PooledTarget& target, const Tile& tile) {
     if (!layers_[layer]) return;
     const auto& [kept, drawn] = tile;
-    state_.readback.Copy(target->name(),
+    gl::Readback::Copy(*target,
                          {kept.x - drawn.x, kept.y - drawn.y, kept.width, kept.height},
                          downloads_[layer], kept.x, kept.y);
   }

@@ -38,22 +38,13 @@ void DescribeVertices(GLuint array, bool shaded) {
 
 }  // namespace
 
-Workspace::Workspace(bool compute)
-    : lights_in_compute(compute), programs(EmbeddedShaders(), "renderer/raster/shaders/") {
-  constexpr Extent kSize{shading::kAlbedoTableWidth, shading::kAlbedoTableHeight};
-  albedo_table = gl::MakeTexture(GL_TEXTURE_RECTANGLE, kSize, GL_RGBA32F);
-  glTextureSubImage2D(albedo_table.name(), 0, 0, 0, kSize.width, kSize.height, GL_RGBA, GL_FLOAT,
-                      shading::TabulateAlbedo().data());
+Workspace::Workspace(bool in_driver)
+    : pixels_in_driver(in_driver), programs(EmbeddedShaders(), "renderer/raster/shaders/"),
+      albedo_table({shading::kAlbedoTableWidth, shading::kAlbedoTableHeight}, GL_RGBA32F) {
+  std::ranges::copy(shading::TabulateAlbedo(), static_cast<shading::LobeAlbedo*>(albedo_table.ToFill()));
   for (gl::Buffer& block : blocks) block = gl::Create<gl::Buffer>(glCreateBuffers);
   DescribeVertices(shaded_vertices.name(), true);
   DescribeVertices(welded_vertices.name(), false);
-}
-
-void Workspace::DrawFullScreen(std::string_view vertex, std::string_view fragment,
-                               const std::string& defines) {
-  programs.UseGraphics(vertex, fragment, defines);
-  glBindVertexArray(no_vertices.name());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 std::string Define(std::string_view name, int value) {

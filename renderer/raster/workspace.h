@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,27 +16,25 @@ namespace farlight::raster {
 /// The device objects that all passes share. Nothing in it carries over into a later frame's
 /// pixels.
 struct Workspace {
-  explicit Workspace(bool compute);
+  explicit Workspace(bool in_driver);
 
   /// Gives a uniform block new contents, without waiting for draws that use the old.
   template <typename Block>
   void SetUniforms(int binding, const Block& block) {
+    uniforms[binding].resize(sizeof(block) / sizeof(float));
+    std::memcpy(uniforms[binding].data(), &block, sizeof(block));
     glNamedBufferData(blocks[binding].name(), sizeof(block), &block, GL_STREAM_DRAW);
     glBindBufferBase(GL_UNIFORM_BUFFER, binding, blocks[binding].name());
   }
 
-  /// Draws the one triangle of full_screen.glsl.
-  void DrawFullScreen(std::string_view vertex, std::string_view fragment,
-                      const std::string& defines);
-
-  bool lights_in_compute;
+  bool pixels_in_driver;  ///< See RunPixels.
   gl::Programs programs;
   gl::TargetPool targets;
   AssetCache assets;
-  gl::Texture albedo_table;
+  gl::Target albedo_table;
   std::array<gl::Buffer, BLOCK_COUNT> blocks;
+  std::array<std::vector<float>, BLOCK_COUNT> uniforms;  ///< What `blocks` hold.
   gl::Buffer instances = gl::Create<gl::Buffer>(glCreateBuffers);
-  gl::VertexArray no_vertices = gl::Create<gl::VertexArray>(glCreateVertexArrays);
   gl::VertexArray shaded_vertices = gl::Create<gl::VertexArray>(glCreateVertexArrays);
   gl::VertexArray welded_vertices = gl::Create<gl::VertexArray>(glCreateVertexArrays);
 };

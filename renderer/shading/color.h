@@ -15,11 +15,11 @@ SHADING_FN float SrgbFromLinear(float x) {
   float s = sqrt(x);
   float curve = (-0.04714583f + 10.59239f * x + s * (1.345024f + 4.352916f * x)) /
                 (1.0f + 6.055358f * x + 9.187537f * s);
-  return x <= 0.0031308f ? 12.92f * x : curve;
+  return Select(x <= 0.0031308f, 12.92f * x, curve);
 }
 
 SHADING_FN float LinearFromSrgb(float x) {
-  return x <= 0.04045f ? x / 12.92f : pow((x + 0.055f) / 1.055f, 2.4f);
+  return Select(x <= 0.04045f, x / 12.92f, pow((x + 0.055f) / 1.055f, 2.4f));
 }
 
 SHADING_FN vec3 SrgbFromLinear(vec3 color) {

@@ -1,6 +1,6 @@
 // The files in this folder compile as both GLSL and C++. They hold pure functions only, with `f`
-// on literals and no swizzles, `out` parameters, uniforms or texture reads. The path tracer also
-// compiles some with a lane for each path, so those choose by Select and have no branches.
+// on literals and no swizzles, `out` parameters, uniforms or texture reads. Most are also
+// compiled with a lane for each path or pixel, so they choose by Select and have no branches.
 #pragma once
 
 #ifdef __cplusplus

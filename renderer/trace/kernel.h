@@ -6,6 +6,7 @@
 
 #include "renderer/scene/lens.h"
 #include "renderer/trace/stage.h"
+#include "renderer/wide/choice.h"
 
 namespace farlight::trace {
 
@@ -63,16 +64,6 @@ using Kernel = void (*)(const PathJob& job, const TileWork& work, TileSums& sums
 /// The one for this processor.
 Kernel BestKernel();
 
-namespace wide {
-inline namespace baseline {
-void TraceTile(const PathJob& job, const TileWork& work, TileSums& sums);
-}
-inline namespace avx2 {
-void TraceTile(const PathJob& job, const TileWork& work, TileSums& sums);
-}
-inline namespace avx512 {
-void TraceTile(const PathJob& job, const TileWork& work, TileSums& sums);
-}
-}  // namespace wide
-
 }  // namespace farlight::trace
+
+FARLIGHT_DECLARE_WIDE(void TraceTile(const trace::PathJob& job, const trace::TileWork& work, trace::TileSums& sums))

@@ -12,7 +12,6 @@
 namespace farlight::test {
 namespace {
 
-namespace wide = trace::wide;
 using wide::Float, wide::kLanes;
 
 const wide::Mask kAll = wide::Mask{} - 1;

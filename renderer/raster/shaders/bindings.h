@@ -3,11 +3,12 @@
 
 // Uniform blocks.
 #define BLOCK_GEOMETRY 0
-#define BLOCK_LIGHTING 1
-#define BLOCK_RESOLVE 2
-#define BLOCK_MATERIAL 3
-#define BLOCK_SCREEN 4
-#define BLOCK_COUNT 5
+#define BLOCK_SURROUNDINGS 1
+#define BLOCK_LIGHTS 2
+#define BLOCK_DISPLAY 3
+#define BLOCK_MATERIAL 4
+#define BLOCK_SCREEN 5
+#define BLOCK_COUNT 6
 
 // Texture units. The first are those of TextureSlot.
 #define UNIT_BASE_COLOR 0
@@ -49,6 +50,20 @@
 #define UNIT_PROFILES 35
 #define UNIT_LIGHT_TABLE 36
 #define UNIT_TILE_LIGHTS 37
+#define UNIT_COUNT 38
+
+// The functions in pixel/ that can be run for each pixel of an image.
+#define PIXEL_SHADERS(X) \
+  X(ListTileLights) X(LightPixel) X(AddLight) X(PickSample) X(FindOcclusion) X(ShadeSources) \
+  X(BlurOcclusion) X(FindGain) X(ApplyGain) X(CompositeLayers) X(ResolvePixel) X(WarpPixel)
+
+// Integers that choose what those do. A GL program has them as constants.
+#define SWITCHES(X) \
+  X(ORTHOGRAPHIC) X(CURVED_LENS) X(SUPERSAMPLING) \
+  X(LISTED) /* The lights come from tiled lists. */ \
+  X(FIRST_GROUP) /* The environment, ambient light and emission come with them. */ \
+  X(ENVIRONMENT_MAP) X(SKY_MAP) X(EMISSION) X(OCCLUDED) X(REFLECTS) X(BLUR_SIDE) X(GAINS) \
+  X(FIND_EDGES) X(TONE_MAP) X(COLOR) X(RADIANCE)
 
 // As kProjectedUvs.
 #define PROJECTED_UVS 2
@@ -96,10 +111,13 @@
 #define DETAIL_FOCUS 15
 #define DETAIL_PHONG 16
 #define DETAILS 19
+// Its details, and then its Light.
+#define LIGHT_ROW (DETAILS + 5)
 // The near plane of a lamp's shadow map, in metres.
 #define LAMP_NEAR 0.001
 // Each cascade reaches this many times as far as the one before.
 #define CASCADE_RATIO 3.0
+#define LOG2_CASCADE_RATIO 1.5849625
 // A cascade's depth spans this many times its width, nearly all of it toward the light.
 #define CASCADE_DEPTH 64.0
 // Blended surfaces, from the front, whose order is exact in each pixel.

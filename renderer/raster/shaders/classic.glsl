@@ -1,6 +1,6 @@
 // Phong's model (1975), at each pixel, at each vertex (Gouraud 1971) or once for a triangle. Lux
 // are divided by pi, so that a diffuse surface is as bright as a matte one in the other shading.
-#include "renderer/raster/shaders/lighting.glsl"
+#include "renderer/raster/pixel/lighting.glsl"
 #include "renderer/raster/shaders/material.glsl"
 #include "renderer/shading/color.h"
 
@@ -23,8 +23,8 @@ vec3 PhongTerms(Light light, int i, Kind kind, PhongColors colors, vec3 p, vec3 
 }
 
 // Shadows fall on each pixel, whatever the kind of shading.
-vec3 ClassicFromLight(Point point, Triangle triangle, PhongColors colors, Light light, int i,
-                      Kind kind) {
+vec3 ClassicFromLight(Point point, Triangle triangle, PhongColors colors, int i, Kind kind) {
+  Light light = LightAt(i);
   vec3 lit = Unshadowed(light, i, kind, point.p, point.n, ArrivalAt(light, i, kind, point.p).l,
                         point.pixel);
   if (SHADING == SHADING_FLAT)
@@ -56,8 +56,8 @@ vec3 ClassicLight(Point point, vec3 base_color, float occlusion) {
   radiance = colors.ambient * occlusion *
              WideSurroundings(SHADING == SHADING_FLAT ? triangle.face : point.n);
 #endif
-#define ADD_CLASSIC(light, i, kind) \
-  radiance += ClassicFromLight(point, triangle, colors, light, i, kind);
+#define ADD_CLASSIC(i, kind) \
+  radiance += ClassicFromLight(point, triangle, colors, i, kind);
   ALL_LIGHTS(ADD_CLASSIC, point.pixel)
   return radiance;
 }

@@ -1,4 +1,4 @@
-#include "renderer/raster/shaders/gbuffer.glsl"
+#include "renderer/raster/pixel/gbuffer.glsl"
 #include "renderer/raster/shaders/material.glsl"
 
 layout(location = 0) out uvec4 surface;

@@ -75,7 +75,7 @@ class Flat {
     if (!Any(near_)) return far;
     const Float part = u.x * total_;
     const Mask second = part > first_;
-    return SelectRecords(near_,
+    return Select(near_,
                          Meet(InSphericalTriangle(Select(second, total_ - part, part), u.y,
                                                   Select(second, d_, a_), b_, c_)),
                          far);
@@ -145,7 +145,7 @@ inline Arrival SampleEmitters(const Emitters& e, const vec3& from, vec2 u, Mask 
   const Mask flat = e.shape >= kRectangle;
   if (!Any(wanted & flat)) return Round(e, from).Sample(u);
   const Arrival arrival = Flat(e, from, wanted & flat).Sample(u);
-  return Any(wanted & ~flat) ? SelectRecords(flat, arrival, Round(e, from).Sample(u)) : arrival;
+  return Any(wanted & ~flat) ? Select(flat, arrival, Round(e, from).Sample(u)) : arrival;
 }
 
 }  // namespace FARLIGHT_WIDE

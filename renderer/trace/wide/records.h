@@ -66,14 +66,6 @@ template <template <typename> typename Record>
   return LoadRecords<Record<Many>>([&](int lane) { return table + each[lane]; });
 }
 
-template <typename Wide>
-Wide SelectRecords(Mask mask, const Wide& a, const Wide& b) {
-  auto fields = std::bit_cast<std::array<Int, kFieldsOf<Wide>>>(a);
-  const auto others = std::bit_cast<decltype(fields)>(b);
-  for (size_t i = 0; i < fields.size(); ++i) fields[i] = mask != 0 ? fields[i] : others[i];
-  return std::bit_cast<Wide>(fields);
-}
-
 /// Keeps the chosen lanes of wide records, with no gaps, so that later work has full lanes.
 template <typename Wide, int kCapacity>
 class Queue {

@@ -2,28 +2,12 @@
 
 #include "renderer/trace/sky.h"
 #include "renderer/trace/wide/emitters.h"
+#include "renderer/wide/sky_map.h"
 
 namespace FARLIGHT_WIDE {
 
-/// Bilinear, wrapping round and clamped at the poles. @pre It is in the RGB9E5 format.
 inline vec3 ReadSkyMap(const Texture& map, vec2 uv) {
-  const int width = map.size.width;
-  const int height = map.size.height;
-  // Counted from one texel before the first.
-  const vec2 at(uv.x * static_cast<float>(width) + 0.5f, uv.y * static_cast<float>(height) + 0.5f);
-  const Int x = ToIndex(at.x, width);
-  const Int y = ToIndex(at.y, height);
-  const auto texel = [&](Int index) {
-    const auto word =
-        std::bit_cast<Int>(Gather(reinterpret_cast<const float*>(map.texels.data()), index).v);
-    return vec3(ToFloat(word & 511), ToFloat(word >> 9 & 511), ToFloat(word >> 18 & 511)) *
-           std::bit_cast<Floats>(((word >> 27 & 31) + (127 - 24)) << 23);
-  };
-  const auto along = [&](Int row) {
-    return mix(texel(row * width + (x > 0 ? x : width) - 1),
-               texel(row * width + (x < width ? x : 0)), at.x - ToFloat(x));
-  };
-  return mix(along(y > 0 ? y - 1 : y), along(y < height ? y : y - 1), at.y - ToFloat(y));
+  return ReadSky(map.texels.data(), map.size, uv);
 }
 
 /// For each steradian, from the chance of a texel.

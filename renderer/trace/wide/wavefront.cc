@@ -4,7 +4,7 @@
 
 #include "renderer/trace/wide/camera_rays.h"
 #include "renderer/trace/wide/direct_light.h"
-#include "renderer/trace/wide/flush_denormals.h"
+#include "renderer/wide/flush_denormals.h"
 #include "renderer/trace/wide/layered_bsdf.h"
 
 namespace FARLIGHT_WIDE {
