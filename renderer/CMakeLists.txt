@@ -29,6 +29,8 @@ farlight_library(sensor sensor PUBLIC farlight_composite farlight_rays)
 farlight_library(trace trace PUBLIC farlight_sensor PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 
 farlight_wide(raster raster/pixel/kernel.cc farlight_core farlight_shading)
+# The compiler would fuse other products for each width, and a farm's frames would then differ.
+set_source_files_properties(raster/pixel/kernel.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 farlight_wide(trace trace/wide/wavefront.cc farlight_sensor)
 
 # Optional, and loaded at run time. `./dev denoiser` puts it in the build folder.

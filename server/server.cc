@@ -74,6 +74,7 @@ struct Server::Parts {
 
 Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(options)) {
   Parts& p = *parts_;
+  KeepFreeMemory();
   if (!options.grpc_address.empty())
     p.grpc_port = std::make_unique<net::Listener>(options.grpc_address, "gRPC");
   if (!options.http_address.empty())

@@ -59,6 +59,11 @@ uint64_t HeldMemoryBytes() {
   return (resident - mapped) * sysconf(_SC_PAGESIZE);
 }
 
+void KeepFreeMemory() {
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 void ReturnFreeMemory() { malloc_trim(0); }
 
 uint64_t PeakMemoryBytes() {

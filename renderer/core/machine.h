@@ -15,6 +15,10 @@ uint64_t UsableMemoryBytes();
 /// This process's resident size, less the files that it maps, which the system can take back.
 uint64_t HeldMemoryBytes();
 
+/// Makes the allocator keep some tens of megabytes that are freed, so that each frame's images need
+/// not be mapped anew, which costs more than filling them.
+void KeepFreeMemory();
+
 /// Gives freed memory back to the system. It may take milliseconds.
 void ReturnFreeMemory();
 

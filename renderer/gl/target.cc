@@ -19,18 +19,28 @@ struct Layout {
 
 Layout LayoutOf(GLenum format) {
   switch (format) {
-    case GL_RGBA8: return {GL_RGBA, GL_UNSIGNED_BYTE, 4};
-    case GL_R32F: return {GL_RED, GL_FLOAT, 4};
-    case GL_RG32F: return {GL_RG, GL_FLOAT, 8};
-    case GL_RGBA32F: return {GL_RGBA, GL_FLOAT, 16};
-    case GL_R32UI: return {GL_RED_INTEGER, GL_UNSIGNED_INT, 4};
-    case GL_RGBA32UI: return {GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16};
-    case GL_DEPTH_COMPONENT32F: return {GL_DEPTH_COMPONENT, GL_FLOAT, 4};
-    default: Fail(ErrorCode::kInternal, "a target has the format {:#x}", format);
+    case GL_RGBA8:
+      return {GL_RGBA, GL_UNSIGNED_BYTE, 4};
+    case GL_R32F:
+      return {GL_RED, GL_FLOAT, 4};
+    case GL_RG32F:
+      return {GL_RG, GL_FLOAT, 8};
+    case GL_RGBA32F:
+      return {GL_RGBA, GL_FLOAT, 16};
+    case GL_R32UI:
+      return {GL_RED_INTEGER, GL_UNSIGNED_INT, 4};
+    case GL_RGBA32UI:
+      return {GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16};
+    case GL_DEPTH_COMPONENT32F:
+      return {GL_DEPTH_COMPONENT, GL_FLOAT, 4};
+    default:
+      Fail(ErrorCode::kInternal, "a target has the format {:#x}", format);
   }
 }
 
-Rect FromCorners(int left, int top, int right, int bottom) { return {left, top, right - left, bottom - top}; }
+Rect FromCorners(int left, int top, int right, int bottom) {
+  return {left, top, right - left, bottom - top};
+}
 
 Rect Union(const Rect& a, const Rect& b) {
   if (a.empty() || b.empty()) return a.empty() ? b : a;
@@ -58,8 +68,10 @@ GLuint Target::ToRead() const {
   }
   if (std::exchange(texture_stale_, false)) {
     const auto [channels, type, bytes] = LayoutOf(format);
-    layers > 0 ? glTextureSubImage3D(texture_.name(), 0, 0, 0, 0, size.width, size.height, layers, channels, type, Memory())
-               : glTextureSubImage2D(texture_.name(), 0, 0, 0, size.width, size.height, channels, type, Memory());
+    layers > 0 ? glTextureSubImage3D(texture_.name(), 0, 0, 0, 0, size.width, size.height, layers,
+                                     channels, type, Memory())
+               : glTextureSubImage2D(texture_.name(), 0, 0, 0, size.width, size.height, channels,
+                                     type, Memory());
   }
   return texture_.name();
 }
@@ -77,7 +89,8 @@ GLuint Target::ToDraw(int layer, const Rect& rect) const {
 // The system provides only the pages that are used, so layers that are never fetched cost nothing.
 char* Target::Memory() const {
   const size_t lines = size.area() * stale_.size() * LayoutOf(format).bytes / kCacheLine + 2;
-  if (!memory_) memory_.reset(static_cast<char*>(std::aligned_alloc(kCacheLine, lines * kCacheLine)));
+  if (!memory_)
+    memory_.reset(static_cast<char*>(std::aligned_alloc(kCacheLine, lines * kCacheLine)));
   if (!memory_) throw std::bad_alloc();
   return memory_.get();
 }

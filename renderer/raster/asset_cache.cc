@@ -87,12 +87,15 @@ GLuint AssetCache::Prefiltered(const std::shared_ptr<const EnvironmentMap>& map)
   return prefiltered_.Get(map, upload).name();
 }
 
-const gl::Target& AssetCache::Profiles(const std::vector<std::shared_ptr<const Profile>>& profiles) {
+const gl::Target& AssetCache::Profiles(
+    const std::vector<std::shared_ptr<const Profile>>& profiles) {
   auto& [held, array] = profiles_.Get(profiles.front(), [](const Profile&) {
     return std::pair<std::vector<std::weak_ptr<const Profile>>, std::optional<gl::Target>>();
   });
-  if (array && std::ranges::equal(held, profiles, {}, &std::weak_ptr<const Profile>::lock)) return *array;
-  array.emplace(Extent{shading::kProfileColumns, shading::kProfileRows}, GL_R32F, static_cast<int>(profiles.size()));
+  if (array && std::ranges::equal(held, profiles, {}, &std::weak_ptr<const Profile>::lock))
+    return *array;
+  array.emplace(Extent{shading::kProfileColumns, shading::kProfileRows}, GL_R32F,
+                static_cast<int>(profiles.size()));
   auto* shares = static_cast<float*>(array->ToFill());
   for (const auto& profile : profiles) shares = std::ranges::copy(profile->shares, shares).out;
   held.assign(profiles.begin(), profiles.end());

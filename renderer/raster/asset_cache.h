@@ -66,7 +66,8 @@ class AssetCache {
   DerivedCache<Texture, std::map<uint64_t, gl::Texture>> pairs_;  // By the key of the finish.
   DerivedCache<EnvironmentMap, gl::Texture> prefiltered_;
   // Those of the last call, by the first of them.
-  DerivedCache<Profile, std::pair<std::vector<std::weak_ptr<const Profile>>, std::optional<gl::Target>>>
+  DerivedCache<Profile,
+               std::pair<std::vector<std::weak_ptr<const Profile>>, std::optional<gl::Target>>>
       profiles_;
   std::map<std::pair<Sampling, bool>, gl::Sampler> samplers_;
 };

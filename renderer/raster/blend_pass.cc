@@ -58,7 +58,8 @@ void BlendPass::Shade(const ShaderInputs& lighting) const {
 void BlendPass::Composite(const gl::Target& radiance) const {
   if (rect_.empty()) return;
   RunPixels(workspace_, PixelShader::kCompositeLayers,
-            {.images = {InputOf(UNIT_BLEND_SUM, *sum_, rect_), InputOf(UNIT_BLEND_CLEAR, *clear_, rect_)}},
+            {.images = {InputOf(UNIT_BLEND_SUM, *sum_, rect_),
+                        InputOf(UNIT_BLEND_CLEAR, *clear_, rect_)}},
             {.texels = &radiance, .changed = rect_});
 }
 

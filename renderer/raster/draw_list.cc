@@ -7,6 +7,8 @@
 namespace farlight::raster {
 namespace {
 
+constexpr size_t kFlushedTriangles = 4000;
+
 // As varyings.glsl has it.
 struct GeometryBlock {
   Eigen::Matrix4f clip_from_view;
@@ -103,7 +105,8 @@ bool IsCulled(const Frustum& frustum, const Drawable& drawable, const Features& 
           features.glass == features.solid && !MayShowInside(frustum, drawable, nearest));
 }
 
-void BindTextures(const Material& material, const Features& features, AssetCache& assets) {
+void BindTextures(const Material& material, const Features& features, bool supersampled,
+                  AssetCache& assets) {
   for (int slot = 0; slot < kTextureSlots; ++slot) {
     if (features.textures[slot] == 0 || (features.paired && slot == kMetallicRoughness)) continue;
     const auto& texture = material.textures[slot].texture;
@@ -111,9 +114,11 @@ void BindTextures(const Material& material, const Features& features, AssetCache
                       features.paired && slot == kNormal
                           ? assets.Paired(texture, *material.textures[kMetallicRoughness].texture)
                           : assets.TextureOf(texture));
-    // The seam between two mip levels would show in colour, but is lost in bumps and roughness.
-    glBindSampler(slot, assets.SamplerOf(material.textures[slot].sampling,
-                                         texture->format != TexelFormat::kLinear8));
+    // The seam between two mip levels would show in colour, but is lost in bumps and roughness, and
+    // among many samples.
+    glBindSampler(slot,
+                  assets.SamplerOf(material.textures[slot].sampling,
+                                   !supersampled && texture->format != TexelFormat::kLinear8));
   }
 }
 
@@ -203,6 +208,7 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
                     static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),
                     instances_.data(), GL_STREAM_DRAW);
   std::optional<Features> current;
+  size_t unflushed = 0;
   for (const Batch& batch : batches_) {
     if (current != batch.features) {
       workspace.programs.UseGraphics(
@@ -211,7 +217,7 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
       current = batch.features;
     }
     const Surface& surface = *batch.drawable->surface;
-    BindTextures(surface.material, batch.features, workspace.assets);
+    BindTextures(surface.material, batch.features, look_.supersampled, workspace.assets);
     if (batch.features.layered || batch.features.mapped || look_.shading != Shading::kPbr)
       workspace.SetUniforms(BLOCK_MATERIAL,
                             BlockOf(surface.material, batch.drawable->styles->thickness));
@@ -240,6 +246,11 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
         reinterpret_cast<const void*>(batch.lod.first_index * sizeof(uint32_t)),
         static_cast<GLsizei>(batch.instance_count), static_cast<GLint>(batch.lod.base_vertex),
         batch.first_instance);
+    // llvmpipe transforms vertices on this thread, and its others fill nothing until a flush.
+    unflushed += size_t{batch.lod.index_count} / 3 * batch.instance_count;
+    if (workspace.pixels_in_driver || unflushed < kFlushedTriangles) continue;
+    glFlush();
+    unflushed = 0;
   }
 }
 

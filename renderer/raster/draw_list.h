@@ -24,6 +24,7 @@ struct Look {
   Shading shading = Shading::kPbr;
   float wire_width = 0;       ///< In samples, on each side of an edge.
   bool stored_paint = false;  ///< Classic shading takes textures without decoding them.
+  bool supersampled = false;
 };
 
 /// Surfaces at their levels of detail, grouped into instanced draws and sorted front to back.

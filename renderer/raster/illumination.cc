@@ -7,16 +7,6 @@
 #include "renderer/raster/refraction_pass.h"
 
 namespace farlight::raster {
-namespace {
-
-bool HasAmbientLight(const Snapshot& snapshot) {
-  return snapshot.environment ||
-         std::ranges::any_of(snapshot.contents->lamps, [](const Lamp& lamp) {
-           return lamp.light.kind == LightKind::kAmbient;
-         });
-}
-
-}  // namespace
 
 Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLights& view,
                    const GeometryInputs& opaque, const GeometryInputs& blended,
@@ -46,8 +36,7 @@ Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLigh
   }
   const bool own_screen = !screen.radiance;
   if (own_screen) screen.radiance = total;
-  const bool occludes = view.settings.occludes() && HasAmbientLight(view.snapshot);
-  const Effects effects{occludes, view.settings.reflects(), view.has_sources()};
+  const Effects effects{view.settings.occludes(), view.settings.reflects(), view.has_sources()};
   if (!blend && !effects.any()) return {total};
 
   if (own_screen && effects.any()) {

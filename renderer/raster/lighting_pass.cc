@@ -2,7 +2,8 @@
 
 namespace farlight::raster {
 
-gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer, const Lighting& lighting) {
+gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
+                              const Lighting& lighting) {
   gl::PooledTarget radiance = workspace.targets.Acquire(gbuffer.surface->size, GL_RGBA32F);
   // The G-buffer comes first, as it is ready before the shadow maps are.
   ShaderInputs inputs = lighting.inputs.With(lighting.sky);
@@ -31,7 +32,8 @@ void ShadeForward(Workspace& workspace, const GeometryInputs& opaque, const GBuf
       .Draw(workspace, "forward.frag", lighting.inputs.Bind());
 }
 
-gl::PooledTarget ListLights(Workspace& workspace, const GBuffer& gbuffer, const Lighting& lighting) {
+gl::PooledTarget ListLights(Workspace& workspace, const GBuffer& gbuffer,
+                            const Lighting& lighting) {
   const Extent size{(gbuffer.surface->size.width + TILE_SIDE - 1) / TILE_SIDE,
                     (gbuffer.surface->size.height + TILE_SIDE - 1) / TILE_SIDE};
   gl::PooledTarget lists = workspace.targets.Acquire(size, GL_RGBA32UI);

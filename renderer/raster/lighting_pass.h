@@ -6,7 +6,8 @@
 namespace farlight::raster {
 
 /// Returns radiance, with coverage in alpha: 0 where the background shows.
-gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer, const Lighting& lighting);
+gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
+                              const Lighting& lighting);
 
 /// Shades again those of `opaque` whose shading needs more than the G-buffer holds.
 void ShadeForward(Workspace& workspace, const GeometryInputs& opaque, const GBuffer& gbuffer,

@@ -116,7 +116,8 @@ LightBlock PackLight(const LightLayout& layout, const std::vector<int>& layers,
                1 / light.range)};
 }
 
-Input SkyInput(AssetCache& assets, const std::shared_ptr<const Texture>& sky, double pixels_per_radian) {
+Input SkyInput(AssetCache& assets, const std::shared_ptr<const Texture>& sky,
+               double pixels_per_radian) {
   const double texels_per_pixel = sky->size.height / std::numbers::pi / pixels_per_radian;
   const auto level = static_cast<int>(
       std::clamp(std::floor(std::log2(texels_per_pixel)), 0.0, MipCount(sky->size) - 1.0));
@@ -137,8 +138,9 @@ Input SkyInput(AssetCache& assets, const std::shared_ptr<const Texture>& sky, do
 Input PrefilteredInput(AssetCache& assets, const std::shared_ptr<const EnvironmentMap>& map) {
   return {UNIT_PREFILTERED, [&assets, &map] { return assets.Prefiltered(map); },
           [&map] {
-            return Texels{map->prefiltered.data(), {static_cast<int>(shading::kPrefilteredWidth),
-                                                    static_cast<int>(shading::kPrefilteredHeight)}};
+            return Texels{map->prefiltered.data(),
+                          {static_cast<int>(shading::kPrefilteredWidth),
+                           static_cast<int>(shading::kPrefilteredHeight)}};
           }};
 }
 
@@ -192,7 +194,8 @@ Lighting SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
                                   .LISTED = listed,
                                   .FIRST_GROUP = inputs.first_group},
                      .images = inputs.shadows.maps}};
-  Surroundings block{.ray = frustum.PixelRay(), .ambient = Vector4f::Zero(), .sky = Vector4f::Zero()};
+  Surroundings block{
+      .ray = frustum.PixelRay(), .ambient = Vector4f::Zero(), .sky = Vector4f::Zero()};
   SetUpSurroundings(workspace.assets, inputs, block, lighting);
   std::vector<std::shared_ptr<const Profile>> profiles;
   std::vector<TableRow> rows;
@@ -213,9 +216,11 @@ Lighting SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   workspace.SetUniforms(BLOCK_SURROUNDINGS, block);
   std::vector<Input>& images = lighting.inputs.images;
   images.push_back(InputOf(UNIT_ALBEDO_TABLE, workspace.albedo_table));
-  if (!profiles.empty()) images.push_back(InputOf(UNIT_PROFILES, workspace.assets.Profiles(profiles)));
+  if (!profiles.empty())
+    images.push_back(InputOf(UNIT_PROFILES, workspace.assets.Profiles(profiles)));
   if (rows.empty()) return lighting;
-  lighting.table = workspace.targets.Acquire({LIGHT_ROW, static_cast<int>(rows.size())}, GL_RGBA32F);
+  lighting.table =
+      workspace.targets.Acquire({LIGHT_ROW, static_cast<int>(rows.size())}, GL_RGBA32F);
   std::memcpy(lighting.table->ToFill(), rows.data(), rows.size() * sizeof(TableRow));
   images.push_back(InputOf(UNIT_LIGHT_TABLE, *lighting.table));
   if (listed) return lighting;

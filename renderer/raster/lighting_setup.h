@@ -27,7 +27,8 @@ struct Lighting {
 /// Sorts the lights, and splits them into runs that one pass can shade. The first may be empty.
 std::vector<std::span<const LightLayout>> GroupLights(std::span<LightLayout> lights);
 
-/// Sets the uniforms that lighting.glsl reads, and returns the rest. It is valid until the next call.
+/// Sets the uniforms that lighting.glsl reads, and returns the rest. It is valid until the next
+/// call.
 Lighting SetUpLighting(Workspace& workspace, const LightingInputs& inputs);
 
 }  // namespace farlight::raster

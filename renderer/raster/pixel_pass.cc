@@ -20,8 +20,8 @@ void RunInDriver(Workspace& workspace, PixelShader shader, const ShaderInputs& i
     glBindImageTexture(unit, target->ToDraw(), 0, GL_FALSE, 0, GL_READ_WRITE, target->format);
   }
   workspace.programs.UseCompute(
-      "pixels.comp",
-      inputs.Bind() + fmt::format("#define PIXEL_SHADER {}\n", kNames.at(static_cast<size_t>(shader))));
+      "pixels.comp", inputs.Bind() + fmt::format("#define PIXEL_SHADER {}\n",
+                                                 kNames.at(static_cast<size_t>(shader))));
   glUniform4i(0, rect.x, rect.y, rect.width, rect.height);
   glDispatchCompute((rect.width + 15) / 16, (rect.height + 15) / 16, 1);
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
@@ -29,7 +29,8 @@ void RunInDriver(Workspace& workspace, PixelShader shader, const ShaderInputs& i
 
 void RunOnProcessor(const Workspace& workspace, PixelShader shader, const ShaderInputs& inputs,
                     const PixelOutputs& outputs, Extent size, const Rect& rect) {
-  PixelJob job{.shader = shader, .switches = inputs.switches, .lights = inputs.lights, .size = size};
+  PixelJob job{
+      .shader = shader, .switches = inputs.switches, .lights = inputs.lights, .size = size};
   std::ranges::copy(workspace.uniforms, job.blocks.begin());
   for (const Input& input : inputs.images) job.inputs.at(input.unit) = input.texels();
   if (outputs.texels != nullptr)

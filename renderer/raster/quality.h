@@ -24,7 +24,7 @@ struct QualityLevel {
 constexpr QualityLevel LevelOf(Quality quality) {
   if (quality == Quality::kFast) return {1, false, 1, 0.5, 0, 0.85, false, 32};
   if (quality == Quality::kHigh)
-    return {3, false, 0.25, 2, std::numeric_limits<int>::max(), 1, true, 8};
+    return {3, false, 0.5, 2, std::numeric_limits<int>::max(), 1, true, 8};
   return {1, true, 0.25, 1, 3, 0.85, false, 8};
 }
 

@@ -28,8 +28,8 @@ class Pending : public PendingFrames {
 
 class RasterEngine : public Engine {
  public:
-  RasterEngine(const DeviceInfo& device, bool as_gpu)
-      : context_(device.index), state_{raster::Workspace(as_gpu || device.gpu || VectorLanes() == 0)} {}
+  explicit RasterEngine(const DeviceInfo& device)
+      : context_(device.index), state_{raster::Workspace(device.gpu || VectorLanes() == 0)} {}
 
   std::unique_ptr<PendingFrames> Submit(const Snapshot& snapshot,
                                         std::span<const DrawRequest> requests) override try {
@@ -83,8 +83,8 @@ class RasterEngine : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> MakeRasterEngine(const DeviceInfo& device, bool as_gpu) {
-  return std::make_unique<RasterEngine>(device, as_gpu);
+std::unique_ptr<Engine> MakeRasterEngine(const DeviceInfo& device) {
+  return std::make_unique<RasterEngine>(device);
 }
 
 }  // namespace farlight

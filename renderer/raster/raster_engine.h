@@ -8,7 +8,6 @@
 namespace farlight {
 
 /// Opens a device from gl::ChooseDevices on this thread, and draws with OpenGL.
-/// `as_gpu` makes a software device shade pixels as a GPU does, so that both ways can be tested.
-std::unique_ptr<Engine> MakeRasterEngine(const DeviceInfo& device, bool as_gpu = false);
+std::unique_ptr<Engine> MakeRasterEngine(const DeviceInfo& device);
 
 }  // namespace farlight

@@ -39,7 +39,8 @@ void Refract(Workspace& workspace, const GeometryInputs& blended, const GBuffer&
   state.colors = {radiance.ToDraw(0, Footprint(blended.frustum, glass))};
   const gl::RenderPass pass(state);
   pass.ClearDepth();
-  const ShaderInputs inputs = lighting.With({InputOf(UNIT_GBUFFER, *gbuffer.surface), InputOf(UNIT_SCREEN, *screen.gbuffer),
+  const ShaderInputs inputs =
+      lighting.With({InputOf(UNIT_GBUFFER, *gbuffer.surface), InputOf(UNIT_SCREEN, *screen.gbuffer),
                      InputOf(UNIT_BEHIND, *behind), InputOf(UNIT_EXITS, *exits)});
   DrawList(blended.frustum, glass, Purpose::kShading, blended.tolerance_px)
       .Draw(workspace, "refraction.frag", inputs.Bind());

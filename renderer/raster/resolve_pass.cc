@@ -18,8 +18,9 @@ struct DisplayBlock {
 
 ResolvedImages Show(Workspace& workspace, PixelShader shader, ShaderInputs inputs, Extent size,
                     const Settings& settings, std::bitset<kLayerCount> layers, double crease) {
-  ResolvedImages images{layers[kColorLayer] ? workspace.targets.Acquire(size, GL_RGBA8) : nullptr,
-                        layers[kLightLayer] ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr};
+  ResolvedImages images{
+      layers[kColorLayer] ? workspace.targets.Acquire(size, GL_RGBA8) : nullptr,
+      layers[kLightLayer] ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr};
   inputs.switches.SUPERSAMPLING = LevelOf(settings.quality).supersampling;
   inputs.switches.TONE_MAP = static_cast<int>(settings.tone_map);
   inputs.switches.COLOR = layers[kColorLayer];
@@ -41,9 +42,11 @@ ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::T
   const QualityLevel quality = LevelOf(settings.quality);
   const Extent size{frustum.size.width / quality.supersampling,
                     frustum.size.height / quality.supersampling};
-  ShaderInputs inputs{.switches = {.ORTHOGRAPHIC = !frustum.perspective, .GAINS = samples.gains != nullptr,
-                                   .FIND_EDGES = quality.smooth_edges},
-                      .images = {InputOf(UNIT_RADIANCE, *samples.radiance), InputOf(UNIT_GBUFFER, gbuffer)}};
+  ShaderInputs inputs{
+      .switches = {.ORTHOGRAPHIC = !frustum.perspective,
+                   .GAINS = samples.gains != nullptr,
+                   .FIND_EDGES = quality.smooth_edges},
+      .images = {InputOf(UNIT_RADIANCE, *samples.radiance), InputOf(UNIT_GBUFFER, gbuffer)}};
   if (samples.gains) inputs.images.push_back(InputOf(UNIT_GAINS, *samples.gains));
   return Show(workspace, PixelShader::kResolvePixel, inputs, size, settings, layers,
               std::max(kCreaseSlope / frustum.Resolution(), 1e-4));
@@ -52,7 +55,8 @@ ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::T
 ResolvedImages Warp(Workspace& workspace, const gl::Target& light, const gl::Target& places,
                     const Settings& settings, std::bitset<kLayerCount> layers) {
   return Show(workspace, PixelShader::kWarpPixel,
-              {.images = {InputOf(UNIT_RADIANCE, light), InputOf(UNIT_WARP, places)}}, places.size, settings, layers, 0);
+              {.images = {InputOf(UNIT_RADIANCE, light), InputOf(UNIT_WARP, places)}}, places.size,
+              settings, layers, 0);
 }
 
 }  // namespace farlight::raster

@@ -13,8 +13,8 @@ struct ScreenBlock {
   Eigen::Vector4f gain_map;
 };
 
-gl::PooledTarget Run(Workspace& workspace, PixelShader shader, const ShaderInputs& inputs, Extent size,
-                     GLenum format = GL_RGBA32F) {
+gl::PooledTarget Run(Workspace& workspace, PixelShader shader, const ShaderInputs& inputs,
+                     Extent size, GLenum format = GL_RGBA32F) {
   gl::PooledTarget target = workspace.targets.Acquire(size, format);
   RunPixels(workspace, shader, inputs, {target.get()});
   return target;
@@ -41,28 +41,31 @@ gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const Sha
   const Extent size{screen.frustum.size.width / screen.step,
                     screen.frustum.size.height / screen.step};
   if (screen.step > 1) {
-    pixels.gbuffer = Run(workspace, PixelShader::kPickSample,
-                         {{.SUPERSAMPLING = screen.step}, {}, {InputOf(UNIT_SCREEN, *screen.gbuffer)}}, size, GL_RGBA32UI);
+    pixels.gbuffer =
+        Run(workspace, PixelShader::kPickSample,
+            {{.SUPERSAMPLING = screen.step}, {}, {InputOf(UNIT_SCREEN, *screen.gbuffer)}}, size,
+            GL_RGBA32UI);
     pixels.frustum.size = size;
   }
   pixels.SetUniforms(workspace, pixels.frustum);
-  ShaderInputs inputs = lighting.With({InputOf(UNIT_SCREEN, *pixels.gbuffer), InputOf(UNIT_RADIANCE, *screen.radiance)});
+  ShaderInputs inputs = lighting.With(
+      {InputOf(UNIT_SCREEN, *pixels.gbuffer), InputOf(UNIT_RADIANCE, *screen.radiance)});
   gl::PooledTarget occlusion;
   const auto with_occlusion = [&] {
     return occlusion ? inputs.With({InputOf(UNIT_SCREEN_EFFECT, *occlusion)}) : inputs;
   };
-  const auto coarse = [&](PixelShader shader) {
-    occlusion = Run(workspace, shader, with_occlusion(), {(size.width + 1) / 2, (size.height + 1) / 2});
+  const auto refine = [&](PixelShader shader) {
+    occlusion = Run(workspace, shader, with_occlusion(), size);
   };
   if (effects.occludes || effects.sources) {
     inputs.switches.OCCLUDED = effects.occludes;
     inputs.switches.SUPERSAMPLING = 4;  // Texels each way that share a lattice of shadow rays.
-    coarse(PixelShader::kFindOcclusion);
-    if (effects.sources) coarse(PixelShader::kShadeSources);
+    refine(PixelShader::kFindOcclusion);
+    if (effects.sources) refine(PixelShader::kShadeSources);
     // The first joins the slices of a block, and the second hides the blocks.
-    for (const int side : {4, 3}) {
-      inputs.switches.BLUR_SIDE = side;
-      coarse(PixelShader::kBlurOcclusion);
+    for (const int start : {-1, -2}) {
+      inputs.switches.BLUR_START = start;
+      refine(PixelShader::kBlurOcclusion);
     }
   }
   inputs.switches.OCCLUDED = occlusion != nullptr;
@@ -70,7 +73,8 @@ gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const Sha
   return Run(workspace, PixelShader::kFindGain, with_occlusion(), size);
 }
 
-void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& gains, const gl::Target& radiance) {
+void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& gains,
+                const gl::Target& radiance) {
   RunPixels(workspace, PixelShader::kApplyGain,
             {.images = {InputOf(UNIT_GBUFFER, *gbuffer.surface), InputOf(UNIT_GAINS, gains)}},
             {.texels = &radiance, .changed = radiance.whole()});

@@ -31,6 +31,7 @@ gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const Sha
                            const Effects& effects);
 
 /// Changes each sample of `radiance` by the gains of the screen whose uniforms are set.
-void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& gains, const gl::Target& radiance);
+void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& gains,
+                const gl::Target& radiance);
 
 }  // namespace farlight::raster

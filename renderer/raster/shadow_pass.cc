@@ -60,8 +60,7 @@ void Assign(ShadowSlots& slots, Job& job) {
   *job.layer = layer;
   job.draw_moving = old.key != job.working_slot.key;
   const Extent size = job.frustum->size;
-  job.restore =
-      old.base == job.working_slot.base ? old.dirty : Rect{0, 0, size.width, size.height};
+  job.restore = old.base == job.working_slot.base ? old.dirty : Rect{0, 0, size.width, size.height};
 }
 
 void Draw(Workspace& workspace, const Frustum& frustum, std::span<const Drawable* const> casters,
@@ -110,7 +109,8 @@ Input LayersInput(int unit, const gl::Target& array, std::vector<int> layers) {
 ShadowMaps::Pool& ShadowMaps::PoolOf(int side) {
   const size_t budget = std::min(kPoolBytes / (sizeof(float) * side * side), kPoolLayers);
   const Extent size{side, side};
-  return pools_.try_emplace(side, Pool{ShadowSlots(budget), {size, GL_DEPTH_COMPONENT32F}, {size, GL_RGBA8}})
+  return pools_
+      .try_emplace(side, Pool{ShadowSlots(budget), {size, GL_DEPTH_COMPONENT32F}, {size, GL_RGBA8}})
       .first->second;
 }
 
@@ -118,7 +118,8 @@ void ShadowMaps::Grow(Pool& pool) {
   const size_t had = pool.depths.layers;
   if (pool.slots.size() <= had) return;
   // With many maps, growing by a share keeps the copying in proportion.
-  const auto layers = static_cast<int>(std::max(pool.slots.size(), std::min(had + had / 4, kPoolLayers)));
+  const auto layers =
+      static_cast<int>(std::max(pool.slots.size(), std::min(had + had / 4, kPoolLayers)));
   gl::Target depths(pool.depths.size, pool.depths.format, layers);
   const GLuint texture = depths.ToDraw();
   if (had > 0) Copy(pool.depths.ToRead(), 0, texture, 0, depths.whole(), pool.depths.layers);
@@ -162,18 +163,22 @@ Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> li
     const gl::Target& depths = pool.depths;
     for (const Job& job : jobs) {
       if (!job.draw_still) continue;
-      Draw(workspace, *job.frustum, job.still, depths.ToDraw(job.still_layer, depths.whole()), job.still_layer, true);
+      Draw(workspace, *job.frustum, job.still, depths.ToDraw(job.still_layer, depths.whole()),
+           job.still_layer, true);
     }
     for (const Job& job : jobs) {
       if (!job.draw_moving) continue;
-      Copy(depths.ToRead(), job.still_layer, depths.ToDraw(*job.layer, job.restore), *job.layer, job.restore);
+      Copy(depths.ToRead(), job.still_layer, depths.ToDraw(*job.layer, job.restore), *job.layer,
+           job.restore);
     }
     for (const Job& job : jobs) {
       if (!job.draw_moving) continue;
-      Draw(workspace, *job.frustum, job.moving, depths.ToDraw(*job.layer, job.working_slot.dirty), *job.layer, false);
+      Draw(workspace, *job.frustum, job.moving, depths.ToDraw(*job.layer, job.working_slot.dirty),
+           *job.layer, false);
     }
     for (const Job& job : jobs) {
-      if (shadows.tinted[job.light] && std::exchange(pool.tint_keys[*job.layer], job.tint_key) != job.tint_key)
+      if (shadows.tinted[job.light] &&
+          std::exchange(pool.tint_keys[*job.layer], job.tint_key) != job.tint_key)
         DrawTint(workspace, job, depths.ToRead(), pool.tints.ToDraw(*job.layer, depths.whole()));
     }
     for (const bool lamps : {false, true}) {
@@ -184,9 +189,12 @@ Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> li
         used.push_back(*job.layer);
         if (shadows.tinted[job.light]) tinted.push_back(*job.layer);
       }
-      if (!used.empty()) shadows.maps.push_back(LayersInput(lamps ? UNIT_LAMP_SHADOWS : UNIT_CASCADES, depths, used));
+      if (!used.empty())
+        shadows.maps.push_back(
+            LayersInput(lamps ? UNIT_LAMP_SHADOWS : UNIT_CASCADES, depths, used));
       if (!tinted.empty())
-        shadows.maps.push_back(LayersInput(lamps ? UNIT_LAMP_TINTS : UNIT_CASCADE_TINTS, pool.tints, tinted));
+        shadows.maps.push_back(
+            LayersInput(lamps ? UNIT_LAMP_TINTS : UNIT_CASCADE_TINTS, pool.tints, tinted));
     }
   }
   return shadows;

@@ -33,7 +33,7 @@ std::vector<Tile> Tiles(Extent size, int side) {
         const int left = std::max(x - margin, 0);
         const int top = std::max(y - margin, 0);
         return Rect{left, top, std::min(x + step + margin, size.width) - left,
-                        std::min(y + step + margin, size.height) - top};
+                    std::min(y + step + margin, size.height) - top};
       };
       tiles.push_back({widened(0), widened(kTileMargin)});
     }
@@ -162,7 +162,7 @@ class ViewRenderer {
             drawables,
             quality_.mesh_tolerance_px,
             {view_.settings.shading, 0.5f * static_cast<float>(quality_.supersampling + 1),
-             view_.settings.tone_map == ToneMap::kDirect},
+             view_.settings.tone_map == ToneMap::kDirect, quality_.supersampling > 1},
             scene_.glows};
   }
 
@@ -203,9 +203,8 @@ class ViewRenderer {
   void Download(Layer layer, const gl::PooledTarget& target, const Tile& tile) {
     if (!layers_[layer]) return;
     const auto& [kept, drawn] = tile;
-    gl::Readback::Copy(*target,
-                         {kept.x - drawn.x, kept.y - drawn.y, kept.width, kept.height},
-                         downloads_[layer], kept.x, kept.y);
+    gl::Readback::Copy(*target, {kept.x - drawn.x, kept.y - drawn.y, kept.width, kept.height},
+                       downloads_[layer], kept.x, kept.y);
   }
 
   EngineState& state_;

@@ -39,9 +39,11 @@ void DescribeVertices(GLuint array, bool shaded) {
 }  // namespace
 
 Workspace::Workspace(bool in_driver)
-    : pixels_in_driver(in_driver), programs(EmbeddedShaders(), "renderer/raster/shaders/"),
+    : pixels_in_driver(in_driver),
+      programs(EmbeddedShaders(), "renderer/raster/shaders/"),
       albedo_table({shading::kAlbedoTableWidth, shading::kAlbedoTableHeight}, GL_RGBA32F) {
-  std::ranges::copy(shading::TabulateAlbedo(), static_cast<shading::LobeAlbedo*>(albedo_table.ToFill()));
+  std::ranges::copy(shading::TabulateAlbedo(),
+                    static_cast<shading::LobeAlbedo*>(albedo_table.ToFill()));
   for (gl::Buffer& block : blocks) block = gl::Create<gl::Buffer>(glCreateBuffers);
   DescribeVertices(shaded_vertices.name(), true);
   DescribeVertices(welded_vertices.name(), false);

@@ -66,4 +66,5 @@ Kernel BestKernel();
 
 }  // namespace farlight::trace
 
-FARLIGHT_DECLARE_WIDE(void TraceTile(const trace::PathJob& job, const trace::TileWork& work, trace::TileSums& sums))
+FARLIGHT_DECLARE_WIDE(void TraceTile(const trace::PathJob& job, const trace::TileWork& work,
+                                     trace::TileSums& sums))

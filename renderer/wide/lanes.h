@@ -159,7 +159,8 @@ inline Float log2(Float x) {
   // The series of artanh.
   const Float t = (mantissa - 1) / (mantissa + 1);
   const Float s = t * t;
-  return ToFloat(exponent) + t * (2.8853901f + s * (0.9617967f + s * (0.5770780f + s * 0.4321986f)));
+  return ToFloat(exponent) +
+         t * (2.8853901f + s * (0.9617967f + s * (0.5770780f + s * 0.4321986f)));
 }
 
 /// Within 3e-7 of itself, from 2^-126 to 2^126.

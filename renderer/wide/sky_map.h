@@ -14,8 +14,7 @@ inline vec3 ReadSky(const void* texels, Extent size, vec2 uv) {
   const Int x = ToIndex(at.x, width);
   const Int y = ToIndex(at.y, height);
   const auto texel = [&](Int index) {
-    const auto word =
-        std::bit_cast<Int>(Gather(static_cast<const float*>(texels), index).v);
+    const auto word = std::bit_cast<Int>(Gather(static_cast<const float*>(texels), index).v);
     return vec3(ToFloat(word & 511), ToFloat(word >> 9 & 511), ToFloat(word >> 18 & 511)) *
            std::bit_cast<Floats>(((word >> 27 & 31) + (127 - 24)) << 23);
   };

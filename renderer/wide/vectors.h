@@ -70,18 +70,26 @@ template <typename Function, Vector V, typename... More>
   }
 }
 
-#define FARLIGHT_UNARY(name) \
-  template <Vector V> \
-  inline V name(const V& a) { return Map([](Float x) { return name(x); }, a); }
+#define FARLIGHT_UNARY(name)                        \
+  template <Vector V>                               \
+  inline V name(const V& a) {                       \
+    return Map([](Float x) { return name(x); }, a); \
+  }
 
 // Either side may be one number for all the components.
-#define FARLIGHT_BINARY(name, of_x_and_y) \
-  template <Vector V> \
-  inline V name(const V& a, const V& b) { return Map([](Float x, Float y) { return of_x_and_y; }, a, b); } \
-  template <Vector V> \
-  inline V name(const V& a, Float b) { return name(a, V(b)); } \
-  template <Vector V> \
-  inline V name(Float a, const V& b) { return name(V(a), b); }
+#define FARLIGHT_BINARY(name, of_x_and_y)                          \
+  template <Vector V>                                              \
+  inline V name(const V& a, const V& b) {                          \
+    return Map([](Float x, Float y) { return of_x_and_y; }, a, b); \
+  }                                                                \
+  template <Vector V>                                              \
+  inline V name(const V& a, Float b) {                             \
+    return name(a, V(b));                                          \
+  }                                                                \
+  template <Vector V>                                              \
+  inline V name(Float a, const V& b) {                             \
+    return name(V(a), b);                                          \
+  }
 
 FARLIGHT_UNARY(abs)
 FARLIGHT_UNARY(floor)
@@ -90,7 +98,7 @@ FARLIGHT_UNARY(sqrt)
 FARLIGHT_BINARY(operator+, x + y)
 FARLIGHT_BINARY(operator-, x - y)
 FARLIGHT_BINARY(operator*, (x * y))
-FARLIGHT_BINARY(operator/, x * (1 / y))
+FARLIGHT_BINARY(operator/, x*(1 / y))
 FARLIGHT_BINARY(min, min(x, y))
 FARLIGHT_BINARY(max, max(x, y))
 FARLIGHT_BINARY(step, step(x, y))
@@ -98,15 +106,21 @@ FARLIGHT_BINARY(step, step(x, y))
 #undef FARLIGHT_BINARY
 
 template <Vector V>
-inline V operator-(const V& a) { return Map([](Float x) { return -x; }, a); }
+inline V operator-(const V& a) {
+  return Map([](Float x) { return -x; }, a);
+}
 
 template <typename T>
 concept Number = Vector<T> || std::same_as<T, Float>;
 
 template <Number T>
-inline void operator+=(T& a, const auto& b) { a = a + b; }
+inline void operator+=(T& a, const auto& b) {
+  a = a + b;
+}
 template <Number T>
-inline void operator*=(T& a, const auto& b) { a = a * b; }
+inline void operator*=(T& a, const auto& b) {
+  a = a * b;
+}
 
 template <Vector V>
 inline V Select(Mask mask, const V& a, const V& b) {
@@ -125,17 +139,25 @@ inline Record Select(Mask mask, const Record& a, const Record& b) {
 }
 
 template <Vector V>
-inline V mix(const V& a, const V& b, Float share) { return a + (b - a) * share; }
+inline V mix(const V& a, const V& b, Float share) {
+  return a + (b - a) * share;
+}
 template <Vector V, typename Low, typename High>
-inline V clamp(const V& a, const Low& low, const High& high) { return min(max(a, low), high); }
+inline V clamp(const V& a, const Low& low, const High& high) {
+  return min(max(a, low), high);
+}
 
 inline Float dot(const vec2& a, const vec2& b) { return a.x * b.x + a.y * b.y; }
 inline Float dot(const vec3& a, const vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline Float dot(const vec4& a, const vec4& b) { return dot(vec3(a), vec3(b)) + a.w * b.w; }
 template <Vector V>
-inline Float length(const V& a) { return sqrt(dot(a, a)); }
+inline Float length(const V& a) {
+  return sqrt(dot(a, a));
+}
 template <Vector V>
-inline V normalize(const V& a) { return a / length(a); }
+inline V normalize(const V& a) {
+  return a / length(a);
+}
 inline vec3 cross(const vec3& a, const vec3& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

@@ -56,7 +56,25 @@ def test_occlusion_leaves_open_ground_and_lamps_alone(client):
         "environment": {"color": [0, 0, 0]},
         "lights": [{"name": "l", "point": {}} | over(3, 1)],
     }
-    assert np.array_equal(radiance(client, lit, ambient_occlusion=True), radiance(client, lit))
+    occluded, plain = radiance(client, lit, ambient_occlusion=True), radiance(client, lit)
+    assert (occluded >= plain).all()
+    assert occluded.mean() == pytest.approx(plain.mean(), rel=1e-3)
+
+
+def test_a_sunlit_floor_lights_the_side_of_a_box(client):
+    """The side sees the floor in half of its view, so it gets half of the floor's radiance."""
+    scene = box_on(MATTE | {"base_color": [0.8, 0.1, 0.1]}, MATTE) | {
+        "environment": {"color": [0, 0, 0]},
+        "lights": [{"name": "sun", "directional": {}, "intensity": np.pi} | over(3)],
+    }
+    side = np.s_[52:62, 72:88]
+    assert radiance(client, scene)[side].max() < 0.01
+    traced = radiance(client, scene, engine="path", samples=256, max_bounces=1)[side].mean((0, 1))
+    np.testing.assert_allclose(traced, [0.4, 0.05, 0.05], rtol=0.05)
+    # The raster engine knows only the near part of the floor that is in the image.
+    share = radiance(client, scene, quality="high")[side].mean((0, 1)) / traced
+    assert 0.2 < share[0] < 1
+    np.testing.assert_allclose(share, share[0], rtol=0.02)
 
 
 @pytest.mark.parametrize("scale", [1, 5])

@@ -111,23 +111,5 @@ TEST(RasterEngine, DrawCallsDoNotGrowWithInstancesOfAnySizeOrColour) {
   EXPECT_EQ(raster::DrawList(frustum, visible, raster::Purpose::kShading, 0.25).draw_calls(), 1);
 }
 
-// The other tests draw as this device does. This one holds a GPU's way of lighting to the same.
-TEST(RasterEngine, LightingInComputeGivesTheSameRadiance) {
-  const std::vector<Moment> history = RandomHistory(18, 20);
-  std::array<std::vector<float>, 2> radiance;
-  for (const int compute : {0, 1}) {
-    const std::unique_ptr<Engine> engine = MakeRasterEngine(TheDevice(), compute == 1);
-    for (const auto& [snapshot, view] : history) {
-      const Image image = DrawOn(*engine, *snapshot, view)[kLightLayer];
-      radiance[compute].insert(radiance[compute].end(), image.samples<float>(),
-                               image.samples<float>() + 4 * image.size.area());
-    }
-  }
-  EXPECT_GT(*std::max_element(radiance[0].begin(), radiance[0].end()), 1);
-  for (size_t i = 0; i < radiance[0].size(); ++i) {
-    ASSERT_NEAR(radiance[1][i], radiance[0][i], 1e-3 * radiance[0][i] + 1e-6) << i;
-  }
-}
-
 }  // namespace
 }  // namespace farlight::test

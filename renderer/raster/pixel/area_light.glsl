@@ -33,7 +33,8 @@ vec3 EdgeFlux(vec3 a, vec3 b) {
 
 RARE void Visit(INOUT(Walk) walk, vec3 corner, bool first) {
   // What lies under the horizon slides up to it, inside the outline.
-  corner = normalize(Select(corner.z < 0, mix(corner, walk.top, corner.z / (corner.z - walk.top.z)), corner));
+  corner = normalize(
+      Select(corner.z < 0, mix(corner, walk.top, corner.z / (corner.z - walk.top.z)), corner));
   vec3 facet = normalize((corner + walk.view) * walk.stretch);
   if (!first) {
     walk.flux += EdgeFlux(walk.last, corner);
@@ -50,7 +51,8 @@ void WalkRound(INOUT(Walk) walk, Outline o, vec3 mirror) {
   // Twelve sides with the circle's area, one of them facing the mirror direction.
   vec3 normal = cross(o.u, o.v);
   vec3 aim = mirror * abs(dot(o.origin, normal)) - o.origin * abs(dot(mirror, normal));
-  vec2 spoke = OnCircle(fract(Angle(dot(aim, o.v), dot(aim, o.u)) / (2 * kPi) + 1.0 / 24)) * 1.02333;
+  vec2 spoke =
+      OnCircle(fract(Angle(dot(aim, o.v), dot(aim, o.u)) / (2 * kPi) + 1.0 / 24)) * 1.02333;
   vec3 first = o.origin + o.u * spoke.x + o.v * spoke.y;
   Visit(walk, first, true);
   for (int k = 1; k <= 12; ++k) {
@@ -92,7 +94,7 @@ struct Integrals {
 vec3 InFrame(vec3 v, vec3 x, vec3 n) { return vec3(dot(v, x), dot(v, cross(n, x)), dot(v, n)); }
 
 // In the frame of n and of x, which is the first axis of `alpha`. v points to the viewer.
-Integrals Integrate(int shape, Outline outline, vec3 x, vec3 n, vec3 v, vec2 alpha) {
+RARE Integrals Integrate(int shape, Outline outline, vec3 x, vec3 n, vec3 v, vec2 alpha) {
   Outline o = {InFrame(outline.origin, x, n), InFrame(outline.u, x, n), InFrame(outline.v, x, n)};
   v = normalize(max(InFrame(v, x, n), vec3(-1, -1, 1e-3)));
   Walk walk = {v, vec3(1 / alpha, 1), v, v, v, vec3(0), vec3(0)};

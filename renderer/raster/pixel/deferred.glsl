@@ -20,7 +20,8 @@ void LightPixel(vec2 pixel) {
   Mask surface = HasSurface(texel);
   vec4 light = Any(!surface) ? SkyRadiance(pixel) : vec4(0);
   if (Any(surface)) {
-    Point point = PointAt(pixel, 1 / UnpackInverseDepth(texel), UnpackNormal(texel), UnpackMaterial(texel));
+    Point point =
+        PointAt(pixel, 1 / UnpackInverseDepth(texel), UnpackNormal(texel), UnpackMaterial(texel));
     vec3 radiance = Reflected(point, UnpackOcclusion(texel));
     if (EMISSION != 0 && FIRST_GROUP != 0) radiance += vec3(Beside(emission, pixel, 0, 0));
     light = Select(surface, vec4(radiance, 1), light);

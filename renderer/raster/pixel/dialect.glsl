@@ -17,10 +17,12 @@
 #define ToFloat(word) float(int(word))
 #define ToWord(x) uint(int(x))
 #define CONSTANT const
+#define IN(Type) Type
 #define INOUT(Type) inout Type
 #define RARE  // Marks a long function that few scenes need.
 #define INPUT(Type, name, unit) layout(binding = unit) uniform Type name
-#define UNIFORMS(Type, name, block) layout(std140, binding = block) uniform Type##Block { Type name; }
+#define UNIFORMS(Type, name, block) \
+  layout(std140, binding = block) uniform Type##Block { Type name; }
 
 vec2 OnCircle(float turns) { return vec2(cos(2 * kPi * turns), sin(2 * kPi * turns)); }
 

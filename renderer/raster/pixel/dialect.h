@@ -31,7 +31,9 @@ struct uvec4 {
 };
 
 template <std::same_as<uint> Word>
-Word Select(Mask mask, Word a, Word b) { return mask != 0 ? a.v : b.v; }
+Word Select(Mask mask, Word a, Word b) {
+  return mask != 0 ? a.v : b.v;
+}
 inline Float ToFloat(uint word) { return ToFloat(std::bit_cast<Int>(word)); }
 inline uint ToWord(Float x) { return std::bit_cast<uint>(ToIndex(x, 1 << 30)); }
 inline Float uintBitsToFloat(uint word) { return std::bit_cast<Float>(word); }
@@ -53,7 +55,9 @@ Block Widened(std::span<const float> numbers) {
 }  // namespace FARLIGHT_WIDE
 
 #define CONSTANT static constexpr
+#define IN(Type) const Type&
 #define INOUT(Type) Type&  // NOLINT(bugprone-macro-parentheses)
 #define RARE [[gnu::noinline, gnu::flatten]]
-#define INPUT(Type, name, unit) const Type name{job.inputs[unit]}
+#define INPUT(Type, name, unit) \
+  const Type name { job.inputs[unit] }
 #define UNIFORMS(Type, name, block) const Type name = Widened<Type>(job.blocks[block])

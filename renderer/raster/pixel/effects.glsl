@@ -22,22 +22,24 @@ void FindGain(vec2 pixel) {
     Write(vec4(0, 0, 0, 1));
     return;
   }
-  Point point = PointAt(pixel * screen.size.z, DepthOf(own), UnpackNormal(own), UnpackMaterial(own));
+  Point point =
+      PointAt(pixel * screen.size.z, DepthOf(own), UnpackNormal(own), UnpackMaterial(own));
   float share = UnpackOcclusion(own);
-  vec3 change = vec3(0);
-  if (OCCLUDED != 0) {
-    float open = clamp(MeanOcclusion(pixel, 2, point.p, point.n), 0, share);
-    change = FromSurroundings(point) * (open - share);
-    share = open;
-  }
+  vec4 about = OCCLUDED != 0 ? Beside(occlusions, pixel, 0, 0) : vec4(0, 0, 0, 1);
+  float open = clamp(about.w, 0, share);
+  vec3 bounced = vec3(about) * Select(share > 0, 1, 0);
+  vec3 glossy = GlossySurroundings(point.n, point.v, point.brdf.nv, point.roughness, point.brdf.f0);
+  vec3 change = (glossy * (open - share) + bounced) * point.brdf.single +
+                (WideSurroundings(point.n) * (open - share) + bounced) *
+                    (point.brdf.multiple + point.brdf.diffuse);
   if (REFLECTS != 0) {
-    vec4 mirrored = Mirrored(point, Select(HasSurface(own) && point.brdf.f90 > 0, Evenness(pixel, point.n), 0));
-    vec3 glossy = GlossySurroundings(point.n, point.v, point.brdf.nv, point.roughness);
-    change += (vec3(mirrored) - glossy * share) * point.brdf.single * mirrored.w;
+    vec4 mirrored =
+        Mirrored(point, Select(HasSurface(own) && point.brdf.f90 > 0, Evenness(pixel, point.n), 0));
+    change += (vec3(mirrored) - glossy * open - bounced) * point.brdf.single * mirrored.w;
   }
   vec3 before = RadianceAt(pixel);
   vec3 after = max(before + change, 0);
-  vec3 kept = (after + 1e-20) / (before + 1e-20);
-  float factor = min(min(kept.x, kept.y), min(kept.z, 1));
+  vec3 kept = 1 + (after - before) / (before + 1e-20);
+  float factor = Saturate(min(min(kept.x, kept.y), kept.z));
   Write(Select(HasSurface(own), vec4(after - before * factor, factor), vec4(0, 0, 0, 1)));
 }

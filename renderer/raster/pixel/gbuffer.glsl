@@ -48,16 +48,16 @@ SurfaceMaterial UnpackMaterial(uvec4 texel) {
   vec3 root =
       vec3(Field(texel.x, 0, 11), Field(texel.x, 11, 11), Field(texel.x, 22, 10)) / kColorSteps;
   SurfaceMaterial material = {root * root, Field(texel.z, 10, 7) / kFinishSteps.y,
-                         Field(texel.z, 0, 10) / kFinishSteps.x,
-                         Field(texel.z, 17, 7) / kFinishSteps.z};
+                              Field(texel.z, 0, 10) / kFinishSteps.x,
+                              Field(texel.z, 17, 7) / kFinishSteps.z};
   return material;
 }
 
 float UnpackOcclusion(uvec4 texel) { return Field(texel.z, 24, 8) / kFinishSteps.w; }
 
 vec3 UnpackNormal(uvec4 texel) {
-  return DirectionFromOctahedral(vec2(Field(texel.y, 0, 16), Field(texel.y, 16, 16)) / kNormalSteps -
-                                 1) *
+  return DirectionFromOctahedral(
+             vec2(Field(texel.y, 0, 16), Field(texel.y, 16, 16)) / kNormalSteps - 1) *
          vec3(1, 1, -1);
 }
 

@@ -29,7 +29,7 @@ struct Kind {
   auto operator<=>(const Kind&) const = default;
 };
 
-/// Layers of rows, with no padding. Eight bytes past the end of an array must be readable.
+/// Layers of rows, with no padding. Eight bytes past the end must be readable.
 struct Texels {
   const void* data = nullptr;
   Extent size;

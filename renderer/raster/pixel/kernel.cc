@@ -36,25 +36,26 @@ class Block : public raster::Switches {
     if (x < 0 || y < 0 || x + 4 > width || y + kBlockRows > height) [[unlikely]]
       return Fetch(image, pixel + vec2(right, down));
     const float* first = Numbers(image) + 4 * (size_t{1} * y * width + x);
-    return std::bit_cast<Texel>(LoadFours([&](int lane) { return first + 4 * (lane / 4 * width + lane % 4); }));
+    for (int row = 0; row < kBlockRows && right == 0 && down == 0; ++row)
+      __builtin_prefetch(first + 4 * (row * width + 16));
+    return std::bit_cast<Texel>(
+        LoadFours([&](int lane) { return first + 4 * (lane / 4 * width + lane % 4); }));
   }
 
-  vec4 Written() {
-    return Beside(sampler2DRect{{job.texels, job.size}}, MoveTo(rect_), 0, 0);
-  }
+  vec4 Written() { return Beside(sampler2DRect{{job.texels, job.size}}, MoveTo(rect_), 0, 0); }
 
   template <typename Texel>
   void Write(const Texel& texel) const {
     const Quartet columns = Transposed(std::bit_cast<Quartet>(texel));
-    Store<16>(job.texels, [&](int x, int y) {
-      return reinterpret_cast<const char*>(&columns[x]) + 16 * y;
-    });
+    Store<16>(job.texels,
+              [&](int x, int y) { return reinterpret_cast<const char*>(&columns[x]) + 16 * y; });
   }
 
   void WriteColor(const vec3& color) const {
     const auto level = [](Float x) { return std::bit_cast<Words>(ToIndex(255 * x + 0.5f, 255)); };
     const Words words = level(color.x) | level(color.y) << 8 | level(color.z) << 16 | 0xff000000;
-    Store<4>(job.colors, [&](int x, int y) { return reinterpret_cast<const char*>(&words) + 4 * (4 * y + x); });
+    Store<4>(job.colors,
+             [&](int x, int y) { return reinterpret_cast<const char*>(&words) + 4 * (4 * y + x); });
   }
 
   // A bit for each light that may reach the block.
@@ -70,7 +71,8 @@ class Block : public raster::Switches {
  private:
   template <int kBytes, typename Source>
   void Store(void* image, const Source& source) const {
-    char* first = static_cast<char*>(image) + kBytes * (size_t{1} * rect_.y * job.size.width + rect_.x);
+    char* first =
+        static_cast<char*>(image) + kBytes * (size_t{1} * rect_.y * job.size.width + rect_.x);
     const auto store = [&](int x, int y) {
       std::memcpy(first + kBytes * (y * job.size.width + x), source(x, y), kBytes);
     };
@@ -88,11 +90,11 @@ class Block : public raster::Switches {
 #define LIGHT_COUNT light_table.size.height
 #define LISTED_KIND job.lights[0]
 #define DETAIL(i, k) Detail(light_table, i, k)
-#define ALL_LIGHTS(ADD, pixel)                                                       \
-  for (auto [bits, more] = Lights(); (bits | more) != 0;) {                          \
-    const int i = bits != 0 ? std::countr_zero(bits) : 64 + std::countr_zero(more);  \
-    bits != 0 ? bits &= bits - 1 : more &= more - 1;                                 \
-    ADD(i, job.lights[LISTED != 0 ? 0 : i])                                          \
+#define ALL_LIGHTS(ADD, pixel)                                                      \
+  for (auto [bits, more] = Lights(); (bits | more) != 0;) {                         \
+    const int i = bits != 0 ? std::countr_zero(bits) : 64 + std::countr_zero(more); \
+    bits != 0 ? bits &= bits - 1 : more &= more - 1;                                \
+    ADD(i, job.lights[LISTED != 0 ? 0 : i])                                         \
   }
 
 struct Shaders : Block {

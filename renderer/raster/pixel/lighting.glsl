@@ -43,12 +43,13 @@ Point PointAt(vec2 pixel, float z, vec3 n, SurfaceMaterial material) {
 }
 
 // The BRDF times the cosine.
-vec3 Scattered(Point point, vec3 l) {
+vec3 Scattered(IN(Point) point, vec3 l) {
   float nl = Saturate(dot(point.n, l));
   LobeAlbedo lit = AlbedoAt(nl, point.roughness);
 #if LAYERED
   vec3 x = point.finish.grain;
-  return EvalFinishedBrdf(point.brdf, point.finish, InFrame(point.v, x, point.n), InFrame(l, x, point.n), lit) *
+  return EvalFinishedBrdf(point.brdf, point.finish, InFrame(point.v, x, point.n),
+                          InFrame(l, x, point.n), lit) *
              (nl * point.cover.under) +
          EvalSheen(point.cover, point.finish, point.n, point.v, l) +
          EvalCoat(point.cover, point.finish, point.v, l);
@@ -58,7 +59,7 @@ vec3 Scattered(Point point, vec3 l) {
 }
 
 // The same, integrated over an outline.
-RARE vec3 ScatteredOver(Point point, int shape, Outline outline) {
+vec3 ScatteredOver(IN(Point) point, int shape, Outline outline) {
 #if LAYERED
   Finish finish = point.finish;
   vec3 x = finish.grain;
@@ -72,8 +73,8 @@ RARE vec3 ScatteredOver(Point point, int shape, Outline outline) {
   LobeAlbedo lit = AlbedoAt(mean.z, point.roughness);
   vec3 glossy = Reflectance(point.brdf, base.vh) * base.glossy;
 #if LAYERED
-  Integrals coat = Integrate(shape, outline, Across(finish.coat_normal), finish.coat_normal, point.v,
-                         vec2(AlphaOf(finish.coat_roughness)));
+  Integrals coat = Integrate(shape, outline, Across(finish.coat_normal), finish.coat_normal,
+                             point.v, vec2(AlphaOf(finish.coat_roughness)));
   vec3 l = mat3(x, cross(point.n, x), point.n) * mean;
   return (glossy +
           EvalWideLobes(point.brdf, WithF0(lit, Peak(finish.dielectric_f0))) * base.flux.z) *
@@ -86,7 +87,7 @@ RARE vec3 ScatteredOver(Point point, int shape, Outline outline) {
 }
 
 // Of a light with a size, for a colour of 1.
-vec3 FromOutline(Point point, Light light, int i, Kind kind, Arrival arrival) {
+vec3 FromOutline(IN(Point) point, Light light, int i, Kind kind, Arrival arrival) {
   Outline outline;
   float scale;
   if (kind.shape == SHAPE_BALL) {
@@ -112,7 +113,7 @@ vec3 FromOutline(Point point, Light light, int i, Kind kind, Arrival arrival) {
   return Select(scale > 0, ScatteredOver(point, kind.shape, outline) * scale, vec3(0));
 }
 
-vec3 FromLight(Point point, int i, Kind kind) {
+vec3 FromLight(IN(Point) point, int i, Kind kind) {
   Light light = LightAt(i);
   Arrival arrival = ArrivalAt(light, i, kind, point.p);
   bool punctual = kind.shape == SHAPE_NONE;
@@ -124,8 +125,8 @@ vec3 FromLight(Point point, int i, Kind kind) {
   return FromOutline(point, light, i, kind, arrival) * color;
 }
 
-vec3 FromSurroundings(Point point) {
-  vec3 glossy = GlossySurroundings(point.n, point.v, point.brdf.nv, point.roughness);
+vec3 FromSurroundings(IN(Point) point) {
+  vec3 glossy = GlossySurroundings(point.n, point.v, point.brdf.nv, point.roughness, point.brdf.f0);
   vec3 wide = WideSurroundings(point.n);
 #if LAYERED
   Finish finish = point.finish;
@@ -137,7 +138,7 @@ vec3 FromSurroundings(Point point) {
   for (float u = -6.0 / 7; u < 1; u += 2.0 / 7) {
     vec3 n = normalize(point.n + finish.grain * (stretch * u * inversesqrt(1 - u * u)));
     float nv = dot(n, point.v);
-    sum += vec4(GlossySurroundings(n, point.v, nv, roughness), 1) *
+    sum += vec4(GlossySurroundings(n, point.v, nv, roughness, point.brdf.f0), 1) *
            (Saturate(nv) * Saturate(4 * dot(point.n, 2 * nv * n - point.v) + 0.2));
   }
   glossy = sum.rgb / sum.a;
@@ -146,15 +147,15 @@ vec3 FromSurroundings(Point point) {
   vec3 base = glossy * point.brdf.single + wide * (point.brdf.multiple + point.brdf.diffuse);
 #if LAYERED
   return base * point.cover.under + wide * point.cover.sheen_albedo +
-         GlossySurroundings(finish.coat_normal, point.v, point.cover.coat_nv,
-                            finish.coat_roughness) *
+         GlossySurroundings(finish.coat_normal, point.v, point.cover.coat_nv, finish.coat_roughness,
+                            vec3(kDielectricF0)) *
              point.cover.coat_albedo;
 #else
   return base;
 #endif
 }
 
-vec3 Reflected(Point point, float occlusion) {
+vec3 Reflected(IN(Point) point, float occlusion) {
   vec3 radiance = FIRST_GROUP != 0 ? FromSurroundings(point) * occlusion : vec3(0);
 #define ADD_LIGHT(i, kind) radiance += FromLight(point, i, kind);
   ALL_LIGHTS(ADD_LIGHT, point.pixel)

@@ -84,7 +84,8 @@ vec3 PositionAt(vec3 ray, float z) { return ORTHOGRAPHIC != 0 ? vec3(vec2(ray), 
 
 // The inverse of both. What lies behind the camera goes far outside the image.
 vec2 PixelOf(vec4 ray, vec3 p) {
-  return ((ORTHOGRAPHIC != 0 ? vec2(p) : vec2(p) / max(p.z, 1e-6)) - vec2(ray.z, ray.w)) / vec2(ray);
+  return ((ORTHOGRAPHIC != 0 ? vec2(p) : vec2(p) / max(p.z, 1e-6)) - vec2(ray.z, ray.w)) /
+         vec2(ray);
 }
 
 vec3 EnvironmentFromView(vec3 v) {

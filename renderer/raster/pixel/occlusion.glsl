@@ -1,13 +1,13 @@
-// How much of the sky a point sees, at half the screen's resolution. Each sample hides a sector of
-// a slice through the hemisphere, as thick as it is far aside (Therrien et al. 2023). Samples lie
-// ever twice as far out, so no radius need be set. Pixels of each 4 by 4 block take different
-// slices.
+// What lies about each point: the light that it sends there, and the share of the sky that it
+// leaves. Each sample hides a sector of a slice through the hemisphere, as thick as it is far aside
+// (Therrien et al. 2023). Samples lie ever twice as far out, so no radius need be set. Pixels of
+// each 4 by 4 block take different slices.
 #pragma once
 
 #include "renderer/raster/pixel/screen.glsl"
 #include "renderer/shading/color.h"
 
-INPUT(sampler2DRect, coarse, UNIT_SCREEN_EFFECT);
+INPUT(sampler2DRect, occlusions, UNIT_SCREEN_EFFECT);
 
 // Within 0.02.
 float ArcCosine(float c) {
@@ -26,17 +26,26 @@ uint SectorsTo(vec2 direction, vec2 normal, float whole) {
   return (1u << ToWord(15.5 + 15 * place)) - 1u;
 }
 
-// The pixel of the screen that a texel of occlusion is for.
-vec2 FinePixel(vec2 texel) { return OnScreen(2 * texel - 0.5); }
+// The lesser of two reads leaves out highlights, which shine at the camera and not at the point. A
+// lamp's body gives nothing, as its light is counted already. A side that the camera cannot see
+// is mostly one in shade.
+vec3 Bounced(vec2 pixel, vec2 way, uvec4 texel, vec3 offset) {
+  float share = Select(dot(UnpackNormal(texel), offset) < 0, 1, 0.4);
+  return min(RadianceAt(pixel), RadianceAt(pixel + 2 * way)) *
+         Select(UnpackOcclusion(texel) > 0, share, 0);
+}
 
-void FindOcclusion(vec2 texel) {
+void FindOcclusion(vec2 pixel) {
   const int kSteps = 6;
-  vec2 pixel = FinePixel(texel);
-  uvec4 own = Fetch(screen_gbuffer, pixel);
+  uvec4 own = Beside(screen_gbuffer, pixel, 0, 0);
+  if (OCCLUDED == 0 || !Any(HasSurface(own))) {
+    Write(vec4(0, 0, 0, 1));
+    return;
+  }
   vec3 p = ScreenPoint(pixel, DepthOf(own));
   vec3 n = UnpackNormal(own);
   vec3 v = -normalize(DirectionOf(p));
-  vec2 cell = floor(4 * fract(0.25 * texel));
+  vec2 cell = floor(4 * fract(0.25 * pixel));
   float turn = (cell.x + 4 * cell.y + 0.5) / 16;
   vec2 way = OnCircle(0.5 * turn);
   vec3 aside = normalize(vec3(way, 0) - v * dot(vec3(way, 0), v));
@@ -44,43 +53,48 @@ void FindOcclusion(vec2 texel) {
   vec2 normal = normalize(in_slice);
   float whole = normal.y + abs(normal.x) * ArcCosine(min(normal.y, 1));
   uint hidden = 0u;
+  vec3 light = vec3(0);
   float reach = screen.size.w / (1 << kSteps) * exp2(fract(7 * turn + 0.25 * cell.y));
-  for (int i = 0; i < 2 * kSteps * OCCLUDED && Any(HasSurface(own)); ++i) {
+  for (int i = 0; i < 2 * kSteps; ++i) {
     float side = i % 2 == 0 ? 1 : -1;
     vec2 other = OnScreen(pixel + way * (reach * side));
-    vec3 offset = ScreenPoint(other, DepthOf(Fetch(screen_gbuffer, other))) - p;
+    reach *= i % 2 == 0 ? 1 : 2;
+    uvec4 texel = Fetch(screen_gbuffer, other);
+    vec3 offset = ScreenPoint(other, DepthOf(texel)) - p;
+    Mask above = dot(offset, n) > 0.1 * length(offset) && HasSurface(texel);
+    if (!Any(above)) continue;
     vec2 front = vec2(side * max(side * dot(offset, aside), 1e-9), dot(offset, v));
     uint sectors = SectorsTo(front, normal, whole) ^
                    SectorsTo(front - vec2(0, 2 * abs(front.x)), normal, whole);
-    hidden = hidden | Select(dot(offset, n) > 0.1 * length(offset), sectors, uint(0u));
-    reach *= i % 2 == 0 ? 1 : 2;
+    sectors = Select(above, sectors & ~hidden, uint(0u));
+    if (!Any(sectors > 0u)) continue;
+    light += Bounced(other, way * side, texel, offset) * ToFloat(bitCount(sectors));
+    hidden = hidden | sectors;
   }
-  // What hides the sky is lit too, and is taken to be as pale as the point.
-  float lost = ToFloat(bitCount(hidden)) / 30;
-  float paleness = 0.8 * Luminance(UnpackMaterial(own).base_color);
-  float share = 1 - lost * (1 - paleness) / (1 - paleness * lost) * whole * length(in_slice);
-  Write(vec4(p, Select(HasSurface(own), share, 1)));
+  float sector = whole * length(in_slice) / 30;
+  Write(Select(HasSurface(own), vec4(light * sector, 1 - ToFloat(bitCount(hidden)) * sector),
+               vec4(0, 0, 0, 1)));
 }
 
-// Averages `side` by `side` texels of occlusion around a pixel, less those that are off the plane
-// through p.
-float MeanOcclusion(vec2 pixel, int side, vec3 p, vec3 n) {
-  vec3 across = n / (2 * screen.ray.x * (ORTHOGRAPHIC != 0 ? 1 : p.z));
-  vec2 first = floor(0.5 * pixel) - (side - 1) / 2;
-  vec2 sum = vec2(1e-20);
-  for (int i = 0; i < side * side && Any(p.z < kFar); ++i) {
-    vec2 texel = clamp(first + vec2(i % side, i / side), vec2(0), SizeOf(coarse) - 1);
-    vec4 other = Fetch(coarse, texel);
-    float weight = 1 / (1 + min(Square(dot(vec3(other) - p, across)), 1e6));
-    vec2 nearness = 2.01 - abs(2 * texel - floor(pixel));
-    if (side == 2) weight *= nearness.x * nearness.y;
-    sum += vec2(other.w, 1) * weight;
+// Averages 4 by 4 pixels, from BLUR_START each way, less those that are off this one's plane.
+void BlurOcclusion(vec2 pixel) {
+  uvec4 own = Beside(screen_gbuffer, pixel, 0, 0);
+  if (!Any(HasSurface(own))) {
+    Write(vec4(0, 0, 0, 1));
+    return;
   }
-  return Select(p.z < kFar, sum.x / sum.y, 1);
-}
-
-void BlurOcclusion(vec2 texel) {
-  vec3 p = vec3(Beside(coarse, texel, 0, 0));
-  vec2 pixel = FinePixel(texel);
-  Write(vec4(p, MeanOcclusion(pixel, BLUR_SIDE, p, UnpackNormal(Fetch(screen_gbuffer, pixel)))));
+  vec3 p = ScreenPoint(pixel, DepthOf(own));
+  vec3 across = UnpackNormal(own) / (screen.ray.x * (ORTHOGRAPHIC != 0 ? 1 : p.z));
+  vec4 sum = vec4(0);
+  float total = 0;
+  for (int down = BLUR_START; down < BLUR_START + 4; ++down) {
+    for (int right = BLUR_START; right < BLUR_START + 4; ++right) {
+      vec3 other = ScreenPoint(pixel + vec2(right, down),
+                               DepthOf(Beside(screen_gbuffer, pixel, right, down)));
+      float weight = 1 / (1 + min(Square(dot(other - p, across)), 1e6));
+      sum += Beside(occlusions, pixel, right, down) * weight;
+      total += weight;
+    }
+  }
+  Write(Select(HasSurface(own), sum / total, vec4(0, 0, 0, 1)));
 }

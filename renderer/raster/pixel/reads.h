@@ -27,13 +27,15 @@ inline Quartet Transposed(const Quartet& rows) {
       return __builtin_shufflevector(a, b, (kLane / 4 * 4 + kLane % 4 / 2 + kLane % 2 * kLanes)...);
     };
     const auto high = [](Floats a, Floats b) {
-      return __builtin_shufflevector(a, b, (kLane / 4 * 4 + kLane % 4 / 2 + kLane % 2 * kLanes + 2)...);
+      return __builtin_shufflevector(a, b,
+                                     (kLane / 4 * 4 + kLane % 4 / 2 + kLane % 2 * kLanes + 2)...);
     };
     const Quartet pairs{low(rows[0], rows[2]), low(rows[1], rows[3]), high(rows[0], rows[2]),
                         high(rows[1], rows[3])};
     return Quartet{low(pairs[0], pairs[1]), high(pairs[0], pairs[1]), low(pairs[2], pairs[3]),
                    high(pairs[2], pairs[3])};
-  }(kEachLane);
+  }
+  (kEachLane);
 }
 
 /// The four numbers from `address(lane)` on. This is several times faster than gathering each.
@@ -45,7 +47,8 @@ Quartet LoadFours(const Address& address) {
     const auto four = [&](int row) { return LoadLanes<Four>(address(4 * row + i)); };
 #if FARLIGHT_LANES == 16
     const Floats half = _mm512_mask_broadcast_f32x4(_mm512_castps128_ps512(four(0)), 0xf0, four(1));
-    columns[i] = _mm512_mask_broadcast_f32x4(_mm512_mask_broadcast_f32x4(half, 0xf00, four(2)), 0xf000, four(3));
+    columns[i] = _mm512_mask_broadcast_f32x4(_mm512_mask_broadcast_f32x4(half, 0xf00, four(2)),
+                                             0xf000, four(3));
 #elif FARLIGHT_LANES == 8
     columns[i] = _mm256_set_m128(four(1), four(0));
 #else
@@ -60,6 +63,16 @@ struct Indices {
   explicit Indices(Words lanes) {
     StoreLanes(lanes, each.data());
     asm("" : "+m"(each));
+  }
+
+  /// Two rows, about where the blocks to the right will read.
+  void PrefetchAhead(const float* table, int down) const {
+#pragma GCC unroll 4
+    for (int row = 0; row < kBlockRows; ++row) {
+      const uint32_t ahead = 4 * each[4 * row + 3] - 3 * each[4 * row];
+      __builtin_prefetch(table + ahead);
+      __builtin_prefetch(table + down + ahead);
+    }
   }
 
   alignas(Words) std::array<uint32_t, kLanes> each{};
@@ -82,9 +95,13 @@ inline Words IndexOf(const sampler2DArray& maps, vec2 at, Float layer, Extent re
          whole(at.x, width - reach.width);
 }
 
-inline const float* Numbers(const raster::Texels& image) { return static_cast<const float*>(image.data); }
+inline const float* Numbers(const raster::Texels& image) {
+  return static_cast<const float*>(image.data);
+}
 
-inline vec2 SizeOf(const raster::Texels& image) { return {static_cast<float>(image.size.width), static_cast<float>(image.size.height)}; }
+inline vec2 SizeOf(const raster::Texels& image) {
+  return {static_cast<float>(image.size.width), static_cast<float>(image.size.height)};
+}
 
 template <typename Texel>
 Texel Fetch(const RectSampler<Texel>& image, vec2 at) {
@@ -92,8 +109,7 @@ Texel Fetch(const RectSampler<Texel>& image, vec2 at) {
 }
 
 inline vec2 FetchPair(const sampler2DRect& image, vec2 at) {
-  const auto [x, y] = GatherPairs(Numbers(image), std::bit_cast<Int>(IndexOf(image, at) * 2));
-  return {x, y};
+  return vec2(std::bit_cast<vec4>(LoadFours(Numbers(image), Indices(IndexOf(image, at) * 2))));
 }
 
 inline vec4 Bilinear(const sampler2DRect& image, vec2 at) {
@@ -106,6 +122,7 @@ inline vec4 Bilinear(const sampler2DRect& image, vec2 at) {
                at.x - corner.x);
   };
   const int down = image.size.height > 1 ? 4 * image.size.width : 0;
+  indices.PrefetchAhead(Numbers(image), down);
   return mix(row(Numbers(image)), row(Numbers(image) + down), at.y - corner.y);
 }
 
@@ -115,15 +132,18 @@ inline Float OneTexel(const sampler2DArray& maps, vec2 at, Float layer) {
   const Indices indices(IndexOf(maps, at, layer, {1, 1}));
   return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
     return Floats{Numbers(maps)[indices.each[kLane]]...};
-  }(kEachLane);
+  }
+  (kEachLane);
 }
 
 inline vec3 ThreeTexels(const sampler2DArray& maps, vec2 corner, Float layer) {
-  return vec3(std::bit_cast<vec4>(LoadFours(Numbers(maps), Indices(IndexOf(maps, corner, layer, {3, 1})))));
+  return vec3(
+      std::bit_cast<vec4>(LoadFours(Numbers(maps), Indices(IndexOf(maps, corner, layer, {3, 1})))));
 }
 
 inline vec4 TwoByTwo(const sampler2DArray& maps, vec2 corner, Float layer) {
   const Indices indices(IndexOf(maps, corner, layer, {2, 2}));
+  indices.PrefetchAhead(Numbers(maps), maps.size.width);
   const Quartet above = LoadFours(Numbers(maps), indices);
   const Quartet below = LoadFours(Numbers(maps) + maps.size.width, indices);
   return {above[0], above[1], below[0], below[1]};
@@ -137,7 +157,8 @@ inline vec3 BilinearTint(const sampler2DArray& tints, vec2 at, Float layer) {
     return vec3(ToFloat(word & 255u), ToFloat(word >> 8 & 255u), ToFloat(word >> 16 & 255u));
   };
   return mix(mix(color(texels.x), color(texels.y), share.x),
-             mix(color(texels.z), color(texels.w), share.x), share.y) / 255;
+             mix(color(texels.z), color(texels.w), share.x), share.y) /
+         255;
 }
 
 inline vec4 Detail(const sampler2DRect& table, int row, int column) {
@@ -147,7 +168,8 @@ inline vec4 Detail(const sampler2DRect& table, int row, int column) {
 
 inline vec4 Detail(const sampler2DRect& table, int row, Float column) {
   const Int index = ToIndex(column, table.size.width - 1);
-  return Any(index != index[0]) ? Fetch(table, {column, static_cast<float>(row)}) : Detail(table, row, index[0]);
+  return Any(index != index[0]) ? Fetch(table, {column, static_cast<float>(row)})
+                                : Detail(table, row, index[0]);
 }
 
 }  // namespace FARLIGHT_WIDE

@@ -54,12 +54,13 @@ vec3 PatchAt(vec2 centre, float radius) {
     arm = vec2(-arm.y, arm.x);
   }
   vec4 sum = vec4(0);
-  for (int i = 0; i < 4; ++i) sum += vec4(taps[i], 1) / (1 + Luminance(taps[i]) / (4 * least + 1e-20));
+  for (int i = 0; i < 4; ++i)
+    sum += vec4(taps[i], 1) / (1 + Luminance(taps[i]) / (4 * least + 1e-20));
   return vec3(sum) / max(sum.w, 1e-30);
 }
 
 // Returns the radiance that it meets, and how far to trust that.
-vec4 Mirrored(Point point, float trust) {
+vec4 Mirrored(IN(Point) point, float trust) {
   trust *= Saturate((kRoughest - point.roughness) / 0.2);
   if (!Any(trust > 0)) return vec4(0);
   vec2 size = vec2(screen.size);
@@ -85,5 +86,6 @@ vec4 Mirrored(Point point, float trust) {
   // A rough lobe sees a patch. One ray cannot blur an outline, so it counts for less as that grows.
   float blur = max(0.7 * Square(point.roughness) * length(vec2(way)) * crossing, 0.25);
   trust = trust / (1 + Square(blur / (0.01 * size.y)));
-  return Select(crossing > 0 && !lamp && !from_behind, vec4(PatchAt(vec2(hit), blur), trust), vec4(0));
+  return Select(crossing > 0 && !lamp && !from_behind, vec4(PatchAt(vec2(hit), blur), trust),
+                vec4(0));
 }

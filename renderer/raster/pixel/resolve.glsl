@@ -14,7 +14,8 @@ float KeyBeside(vec2 pixel, int right, int down) {
 Mask OnEdge(vec2 pixel) {
   float own = KeyBeside(pixel, 0, 0);
   vec2 bend = vec2(KeyBeside(pixel, -1, 0) + KeyBeside(pixel, 1, 0),
-                   KeyBeside(pixel, 0, -1) + KeyBeside(pixel, 0, 1)) - 2 * own;
+                   KeyBeside(pixel, 0, -1) + KeyBeside(pixel, 0, 1)) -
+              2 * own;
   // The image's border has no pixel beyond it.
   bend = abs(bend) * step(1, min(pixel, SizeOf(gbuffer) - pixel));
   float crease = ORTHOGRAPHIC != 0 ? max(display.exposure.w * own, 1e-4) : display.exposure.w;

@@ -21,7 +21,9 @@ CONSTANT float kFar = 1e9;
 // The centre of the nearest pixel.
 vec2 OnScreen(vec2 pixel) { return floor(clamp(pixel, vec2(0), vec2(screen.size) - 1)) + 0.5; }
 
-float DepthOf(uvec4 texel) { return Select(HasSurface(texel), 1 / UnpackInverseDepth(texel), kFar); }
+float DepthOf(uvec4 texel) {
+  return Select(HasSurface(texel), 1 / UnpackInverseDepth(texel), kFar);
+}
 
 vec3 ScreenPoint(vec2 pixel, float z) { return PositionAt(RayThrough(screen.ray, pixel), z); }
 

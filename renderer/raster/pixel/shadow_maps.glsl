@@ -29,7 +29,8 @@ vec3 LightFromView(Light light, vec3 v) {
 // Which of the maps that each reach CASCADE_RATIO times as far serves the point p.
 float RungOf(vec3 p, float inverse_first_reach) {
   float away = CURVED_LENS != 0 ? length(p) : p.z;
-  return clamp(ceil(log2(away * inverse_first_reach) * (1 / LOG2_CASCADE_RATIO) - 0.001), 0, MAX_MAPS - 1);
+  return clamp(ceil(log2(away * inverse_first_reach) * (1 / LOG2_CASCADE_RATIO) - 0.001), 0,
+               MAX_MAPS - 1);
 }
 
 // q and n are in the map's frame. `window` is its middle, its texels a unit, and its layer.
@@ -79,8 +80,9 @@ Tap TapAt(Light light, int i, Kind kind, vec3 p, vec3 x, vec3 n) {
   float rung = RungOf(p, focus.x);
   q = InFace(q, focus.z);
   Tap fine = LampTap(q, InFace(n, focus.z), DETAIL(i, FIRST_FOCUS + min(rung, focus.y - 1)));
-  return Select(rung < focus.y && q.z > 0 && max(abs(fine.at.x), abs(fine.at.y)) < 0.5 * fine.side - 2,
-                fine, tap);
+  return Select(
+      rung < focus.y && q.z > 0 && max(abs(fine.at.x), abs(fine.at.y)) < 0.5 * fine.side - 2, fine,
+      tap);
 }
 
 vec2 PlaceOf(Tap tap) { return tap.at + 0.5 * tap.side; }

@@ -41,7 +41,7 @@ vec3 TowardLight(int i, Kind kind, vec3 p, vec3 l, float span, vec2 u) {
 // one more says whether the ray is behind it at that height. The samples of a pixel share one
 // lattice of points on the light.
 RARE float Penumbra(int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sample_at, Tap own) {
-  const int kRays = 3;
+  int rays = SUPERSAMPLING > 3 ? 2 : 3;
   Light light = LightAt(i);
   float samples = SUPERSAMPLING * SUPERSAMPLING;
   float span =
@@ -51,8 +51,8 @@ RARE float Penumbra(int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sample_at, Ta
   vec2 turn = fract(vec2(0.7549, 0.5698) * pixel.x + vec2(0.5698, -0.2451) * pixel.y);
   float under = BlockerOver(light, i, kind, p, p, n, l, span);
   vec2 lit = vec2(0, 1e-30);
-  for (int ray = 0; ray < kRays; ++ray) {
-    vec2 u = fract(turn + vec2(1 / (kRays * samples), 0.618034) * (first + ray * samples));
+  for (int ray = 0; ray < rays; ++ray) {
+    vec2 u = fract(turn + vec2(1 / (rays * samples), 0.618034) * (first + ray * samples));
     vec3 way = TowardLight(i, kind, p, l, span, u);
     float rise = dot(way, l) / span;
     float height = 0;
@@ -71,7 +71,8 @@ RARE float Penumbra(int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sample_at, Ta
       float found = BlockerOver(light, i, kind, p, p + way * min(height, 0.95), n, l, span) / rise;
       open = Select(height > 0 && found > 0.5 * height, 0, 1);
     }
-    lit += vec2(open, 1) * ((max(dot(n, way), 0) + 1e-6 * span) / Square(dot(way, way) / Square(span)));
+    lit += vec2(open, 1) *
+           ((max(dot(n, way), 0) + 1e-6 * span) / Square(dot(way, way) / Square(span)));
   }
   return lit.x / lit.y;
 }

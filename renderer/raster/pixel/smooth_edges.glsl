@@ -40,10 +40,12 @@ float SignalBeside(vec2 pixel, int right, int down) {
 
 vec4 Smoothed(vec2 pixel, vec4 own) {
   float signal = Signal(own);
-  vec4 steps = vec4(SignalBeside(pixel, -1, 0), SignalBeside(pixel, 1, 0), SignalBeside(pixel, 0, -1),
-                    SignalBeside(pixel, 0, 1)) - signal;
+  vec4 steps = vec4(SignalBeside(pixel, -1, 0), SignalBeside(pixel, 1, 0),
+                    SignalBeside(pixel, 0, -1), SignalBeside(pixel, 0, 1)) -
+               signal;
   vec4 corners = vec4(SignalBeside(pixel, -1, -1), SignalBeside(pixel, 1, -1),
-                      SignalBeside(pixel, -1, 1), SignalBeside(pixel, 1, 1)) - signal;
+                      SignalBeside(pixel, -1, 1), SignalBeside(pixel, 1, 1)) -
+                 signal;
 
   // The edge runs the way in which the picture bends least.
   float bend_x = 2 * abs(steps.x + steps.y) + abs(corners.x + corners.y - 2 * steps.z) +

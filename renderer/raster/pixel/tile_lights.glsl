@@ -9,9 +9,10 @@ Mask Reaches(Light light, vec3 centre, float radius) {
   float along = dot(offset, vec3(light.axis_z));
   float aside = length(offset - vec3(light.axis_z) * along);
   // Of the angle at which its cone ends.
-  float cosine = LISTED_KIND.shape >= SHAPE_DISK
-                     ? 0
-                     : Select(light.position.w > 0, max(-light.axis_z.w / light.position.w, -1), -1);
+  float cosine =
+      LISTED_KIND.shape >= SHAPE_DISK
+          ? 0
+          : Select(light.position.w > 0, max(-light.axis_z.w / light.position.w, -1), -1);
   Mask beyond_cone = aside * cosine - along * sqrt(1 - min(cosine * cosine, 1)) > radius &&
                      along < cosine * length(offset);
   return (length(offset) - radius) * light.attenuation.w < 1 && !beyond_cone;
@@ -33,16 +34,16 @@ void ListTileLights(vec2 tile) {
   uint list[4] = {0u, 0u, 0u, 0u};
   for (int i = 0; i < LIGHT_COUNT; ++i) {
     // A flat light's centre stands for all of it.
-    float size = LISTED_KIND.shape >= SHAPE_DISK
-                     ? length(vec3(DETAIL(i, DETAIL_EDGE_U))) + length(vec3(DETAIL(i, DETAIL_EDGE_V)))
-                     : 0;
+    float size = LISTED_KIND.shape >= SHAPE_DISK ? length(vec3(DETAIL(i, DETAIL_EDGE_U))) +
+                                                       length(vec3(DETAIL(i, DETAIL_EDGE_V)))
+                                                 : 0;
     Mask reaches = (tags & kBlendedTag) > 0u;
     for (int slice = 0; slice < kSlices; ++slice) {
       float z = depths.x + (2 * slice + 1) * half_slice;
       float radius =
           half_slice * length(DirectionOf(ray)) + spread * (ORTHOGRAPHIC != 0 ? 1 : z + half_slice);
-      reaches = reaches ||
-                (depths.y > 0 && Reaches(LightAt(i), PositionAt(ray, z), 1.01 * radius + 0.02 * size));
+      reaches = reaches || (depths.y > 0 &&
+                            Reaches(LightAt(i), PositionAt(ray, z), 1.01 * radius + 0.02 * size));
     }
     list[i / 32] = list[i / 32] | Select(reaches, uint(1u << i % 32), uint(0u));
   }

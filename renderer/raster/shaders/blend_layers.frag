@@ -1,7 +1,7 @@
 // Inserts the fragment into its pixel's sorted list. Whatever the order of arrival, each slot ends
 // with the greatest word that passed through it.
-#include "renderer/raster/shaders/blend.glsl"
 #include "renderer/raster/pixel/gbuffer.glsl"
+#include "renderer/raster/shaders/blend.glsl"
 
 layout(early_fragment_tests) in;
 layout(binding = 0, r32ui) coherent uniform uimage2DArray layers;

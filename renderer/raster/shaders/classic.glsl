@@ -56,8 +56,7 @@ vec3 ClassicLight(Point point, vec3 base_color, float occlusion) {
   radiance = colors.ambient * occlusion *
              WideSurroundings(SHADING == SHADING_FLAT ? triangle.face : point.n);
 #endif
-#define ADD_CLASSIC(i, kind) \
-  radiance += ClassicFromLight(point, triangle, colors, i, kind);
+#define ADD_CLASSIC(i, kind) radiance += ClassicFromLight(point, triangle, colors, i, kind);
   ALL_LIGHTS(ADD_CLASSIC, point.pixel)
   return radiance;
 }

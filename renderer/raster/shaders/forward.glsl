@@ -1,6 +1,6 @@
 // Shades a fragment where it is drawn, for what the G-buffer cannot hold.
-#include "renderer/raster/shaders/classic.glsl"
 #include "renderer/raster/pixel/lighting.glsl"
+#include "renderer/raster/shaders/classic.glsl"
 #include "renderer/raster/shaders/material.glsl"
 #include "renderer/shading/finish.h"
 

@@ -2,8 +2,8 @@
 // (Wyman 2005), and is then followed to the G-buffer. Each search meets the ray with the tangent
 // plane of what shows at its last guess, which is Newton's method.
 #include "renderer/raster/pixel/environment.glsl"
-#include "renderer/raster/shaders/material.glsl"
 #include "renderer/raster/pixel/screen.glsl"
+#include "renderer/raster/shaders/material.glsl"
 #include "renderer/shading/color.h"
 
 layout(binding = UNIT_EXITS) uniform sampler2DRect exits;
@@ -73,8 +73,8 @@ void main() {
   float path = straight;
   for (int i = 0; i < 3; ++i) {
     path = min(Meet(p, inside, exit, path), 8 * straight);
-    vec4 next = texelFetch(
-        exits, ivec2(clamp(PixelOf(surroundings.ray, p + inside * path), vec2(0), textureSize(exits) - 1)));
+    vec4 next = texelFetch(exits, ivec2(clamp(PixelOf(surroundings.ray, p + inside * path), vec2(0),
+                                              textureSize(exits) - 1)));
     if (dot(next.xyz, inside) > 0.05) exit = next;
   }
   if (away < straight) {

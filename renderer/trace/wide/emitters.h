@@ -76,9 +76,9 @@ class Flat {
     const Float part = u.x * total_;
     const Mask second = part > first_;
     return Select(near_,
-                         Meet(InSphericalTriangle(Select(second, total_ - part, part), u.y,
-                                                  Select(second, d_, a_), b_, c_)),
-                         far);
+                  Meet(InSphericalTriangle(Select(second, total_ - part, part), u.y,
+                                           Select(second, d_, a_), b_, c_)),
+                  far);
   }
 
  private:

@@ -4,8 +4,8 @@
 
 #include "renderer/trace/wide/camera_rays.h"
 #include "renderer/trace/wide/direct_light.h"
-#include "renderer/wide/flush_denormals.h"
 #include "renderer/trace/wide/layered_bsdf.h"
+#include "renderer/wide/flush_denormals.h"
 
 namespace FARLIGHT_WIDE {
 namespace {
