@@ -9,6 +9,18 @@ target_compile_options(farlight_tests PRIVATE -O1)
 farlight_configure(farlight_tests)
 add_test(NAME farlight_tests COMMAND farlight_tests)
 
+# The manual's C++, as a program that takes the server's address and prints the picture.
+set(manual ${PROJECT_SOURCE_DIR}/docs/clients.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+file(READ ${manual} page)
+string(REGEX MATCH "```cpp\n(#include[^\n]*)([^`]*)```" block "${page}")
+set(include "${CMAKE_MATCH_1}")
+string(REPLACE [["127.0.0.1:50051"]] "argv[1]" body "${CMAKE_MATCH_2}")
+file(CONFIGURE OUTPUT manual_snippet.cc CONTENT
+  "#include <iostream>\n@include@\nint main(int, char** argv) {@body@std::cout << png;\n}\n")
+add_executable(manual_snippet ${CMAKE_CURRENT_BINARY_DIR}/manual_snippet.cc)
+target_link_libraries(manual_snippet PRIVATE farlight::client)
+
 if(FARLIGHT_SANITIZE MATCHES address)
   foreach(parsers core drake farm wire)
     target_compile_options(farlight_${parsers} PRIVATE -fsanitize=fuzzer-no-link)

@@ -13,9 +13,8 @@ namespace fs = std::filesystem;
 void RemovePartFiles(const fs::path& out) {
   std::vector<fs::path> parts;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(out)) {
-    const std::string name = entry.path().filename().string();
     std::error_code error;
-    if (name.size() == 38 && name.starts_with('.') && name.ends_with(".part") &&
+    if (IsPartial(entry.path()) &&
         fs::file_time_type::clock::now() - entry.last_write_time(error) > std::chrono::seconds(1))
       parts.push_back(entry.path());
   }

@@ -87,7 +87,7 @@ void WriteContactSheet(const Pictures& pictures, const std::filesystem::path& fi
 }
 
 bool WriteVideo(const Pictures& pictures, double fps, const std::filesystem::path& file) {
-  const std::filesystem::path part = file.parent_path() / ("." + RandomId() + ".part");
+  const std::filesystem::path part = PartialPath(file);
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
     Fail(ErrorCode::kInternal, "cannot make a pipe to ffmpeg");

@@ -67,8 +67,17 @@ void MappedFile::ReleasePages() const {
   if (address_ != nullptr) madvise(address_, size_, MADV_DONTNEED);
 }
 
+std::filesystem::path PartialPath(const std::filesystem::path& file) {
+  return file.parent_path() / ("." + RandomId() + ".part");
+}
+
+bool IsPartial(const std::filesystem::path& path) {
+  const std::string name = path.filename().string();
+  return name.size() == 38 && name.starts_with('.') && name.ends_with(".part");
+}
+
 AtomicFile::AtomicFile(std::filesystem::path path)
-    : path_(std::move(path)), temporary_(path_.parent_path() / ("." + RandomId() + ".part")) {
+    : path_(std::move(path)), temporary_(PartialPath(path_)) {
   std::error_code error;
   if (path_.has_parent_path()) std::filesystem::create_directories(path_.parent_path(), error);
   errno = error.value();

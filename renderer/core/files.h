@@ -27,6 +27,10 @@ class MappedFile {
   size_t size_ = 0;
 };
 
+/// A new hidden name beside a file, for it to have until it is whole.
+std::filesystem::path PartialPath(const std::filesystem::path& file);
+bool IsPartial(const std::filesystem::path& path);
+
 /// Writes a file that appears whole, at Commit, or not at all. Makes its folder if need be.
 class AtomicFile {
  public:

@@ -1,6 +1,7 @@
 #include "renderer/gl/readback.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "renderer/core/error.h"
 #include "renderer/gl/context.h"
@@ -12,11 +13,12 @@ Download Readback::Allocate(Extent size, PixelFormat format) {
   auto found = std::find_if(slots_.begin(), slots_.end(),
                             [&](const Slot& slot) { return slot.bytes == bytes && !slot.busy; });
   if (found == slots_.end()) {
-    constexpr GLbitfield kAccess = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    const GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
+                              (writable_ ? GL_MAP_WRITE_BIT : 0);
     auto buffer = Create<Buffer>(glCreateBuffers);
     const auto length = static_cast<GLsizeiptr>(bytes);
-    glNamedBufferStorage(buffer.name(), length, nullptr, kAccess | GL_CLIENT_STORAGE_BIT);
-    const void* mapped = glMapNamedBufferRange(buffer.name(), 0, length, kAccess);
+    glNamedBufferStorage(buffer.name(), length, nullptr, access | GL_CLIENT_STORAGE_BIT);
+    void* mapped = glMapNamedBufferRange(buffer.name(), 0, length, access);
     CheckErrors();
     found = slots_.emplace(slots_.begin());
     found->buffer = std::move(buffer);
@@ -27,10 +29,22 @@ Download Readback::Allocate(Extent size, PixelFormat format) {
   Slot* slot = &*found;
   slot->busy = true;
   const auto release = [slot](const void* /*pixels*/) { slot->busy = false; };
-  return {{size, format, {slot->mapped, release}}, slot->buffer.name()};
+  return {{size, format, {slot->mapped, release}},
+          slot->buffer.name(),
+          static_cast<char*>(slot->mapped)};
 }
 
 void Readback::Copy(const Target& target, const Rect& from, const Download& to, int x, int y) {
+  if (target.in_memory()) {
+    const size_t bytes = BytesPerPixel(to.image.format);
+    const auto* source = static_cast<const char*>(target.Fetch(0, from));
+    for (size_t row = 0; row < static_cast<size_t>(from.height); ++row) {
+      std::memcpy(to.mapped + ((y + row) * to.image.size.width + x) * bytes,
+                  source + ((from.y + row) * target.size.width + from.x) * bytes,
+                  from.width * bytes);
+    }
+    return;
+  }
   const GLuint texture = target.ToRead();
   glBindBuffer(GL_PIXEL_PACK_BUFFER, to.buffer);
   ReadPixels(texture, target.format, -1, from, to.image.size.width, x, y, nullptr);

@@ -13,12 +13,16 @@ namespace farlight::gl {
 struct Download {
   Image image;
   GLuint buffer = 0;
+  char* mapped = nullptr;
 };
 
 /// Copies textures into mapped buffers, without waiting. Images point straight into the buffers,
 /// and may be dropped on any thread, but not after this object.
 class Readback {
  public:
+  /// `writable` lets it copy targets that are in memory.
+  explicit Readback(bool writable) : writable_(writable) {}
+
   Download Allocate(Extent size, PixelFormat format);
 
   /// Copies part of a texture into the image, with its corner at (x, y).
@@ -35,10 +39,11 @@ class Readback {
   struct Slot {
     Buffer buffer;
     size_t bytes = 0;
-    const void* mapped = nullptr;
+    void* mapped = nullptr;
     std::atomic<bool> busy = false;
   };
 
+  bool writable_;
   std::list<Slot> slots_;  // The most recently used is first.
 };
 

@@ -58,7 +58,7 @@ Rect Intersection(const Rect& a, const Rect& b) {
 Target::Target(Extent extent, GLenum internal_format, int layer_count)
     : size(extent), format(internal_format), layers(layer_count), stale_(std::max(layers, 1)) {}
 
-GLuint Target::ToRead() const {
+GLuint Target::Name() const {
   if (texture_.name() == 0) {
     const auto levels =
         static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
@@ -66,24 +66,52 @@ GLuint Target::ToRead() const {
                : layers == 0       ? MakeTexture(GL_TEXTURE_RECTANGLE, size, format)
                                    : MakeTexture(GL_TEXTURE_2D_ARRAY, size, format, layers);
   }
-  if (std::exchange(texture_stale_, false)) {
-    const auto [channels, type, bytes] = LayoutOf(format);
-    layers > 0 ? glTextureSubImage3D(texture_.name(), 0, 0, 0, 0, size.width, size.height, layers,
-                                     channels, type, Memory())
-               : glTextureSubImage2D(texture_.name(), 0, 0, 0, size.width, size.height, channels,
-                                     type, Memory());
-  }
   return texture_.name();
 }
 
+void Target::Upload(GLuint texture, const Rect& rect) const {
+  const auto [channels, type, bytes] = LayoutOf(format);
+  const char* first = Memory() + (size_t{1} * rect.y * size.width + rect.x) * bytes;
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, size.width);
+  layers > 0 ? glTextureSubImage3D(texture, 0, rect.x, rect.y, 0, rect.width, rect.height, layers,
+                                   channels, type, first)
+             : glTextureSubImage2D(texture, 0, rect.x, rect.y, rect.width, rect.height, channels,
+                                   type, first);
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+GLuint Target::ToRead() const {
+  if (texture_stale_) {
+    ToChange();
+    Upload(Name(), whole());
+    texture_stale_ = false;
+  }
+  return Name();
+}
+
 GLuint Target::ToDraw() const {
+  const GLuint texture = ToRead();
   std::ranges::fill(stale_, whole());
-  return ToRead();
+  return texture;
 }
 
 GLuint Target::ToDraw(int layer, const Rect& rect) const {
+  if (texture_stale_ && !rect.empty()) {
+    ToChange();
+    Upload(Name(), rect);
+  }
   stale_.at(layer) = Union(stale_.at(layer), rect);
-  return ToRead();
+  return Name();
+}
+
+void Target::CopyTo(const Target& other) const {
+  const GLenum kind = other.layers == kWithMips ? GL_TEXTURE_2D : GL_TEXTURE_RECTANGLE;
+  if (texture_stale_) {
+    ToChange();
+    return Upload(other.ToDraw(), whole());
+  }
+  glCopyImageSubData(Name(), GL_TEXTURE_RECTANGLE, 0, 0, 0, 0, other.ToDraw(), kind, 0, 0, 0, 0,
+                     size.width, size.height, 1);
 }
 
 // The system provides only the pages that are used, so layers that are never fetched cost nothing.

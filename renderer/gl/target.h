@@ -19,8 +19,10 @@ class Target {
 
   GLuint ToRead() const;
   GLuint ToDraw() const;
-  /// For a draw that changes nothing else.
+  /// For a draw that reads and changes nothing else.
   GLuint ToDraw(int layer, const Rect& rect) const;
+  /// To the driver's copy of another of its size and format. @pre Neither is an array.
+  void CopyTo(const Target& other) const;
 
   /// All the layers, of which only this part is sure to be up to date. It waits for the driver.
   const void* Fetch(int layer, const Rect& rect) const;
@@ -32,6 +34,8 @@ class Target {
   /// Makes the contents undefined, so that none are copied.
   void Discard() const;
 
+  /// Whether our own code has written it since the driver last had all of it.
+  bool in_memory() const { return texture_stale_; }
   Rect whole() const { return {0, 0, size.width, size.height}; }
 
   Extent size;
@@ -39,12 +43,14 @@ class Target {
   int layers;
 
  private:
+  GLuint Name() const;
   char* Memory() const;
+  void Upload(GLuint texture, const Rect& rect) const;
 
   mutable Texture texture_;
   mutable bool texture_stale_ = false;
   mutable std::unique_ptr<char, void (*)(void*)> memory_{nullptr, std::free};
-  mutable std::vector<Rect> stale_;  // Of memory, for each layer.
+  mutable std::vector<Rect> stale_;  // Of memory, for each layer. There the texture is never stale.
 };
 
 /// Reads from a texture's layer, or -1 if it has none, to where the pack buffer or `pixels` says.

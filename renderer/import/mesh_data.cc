@@ -83,9 +83,17 @@ void MergeEqualVertices(MeshData& mesh) {
 
 // The tangent points along +u and the bitangent up the image, which is along -v.
 void MakeTangents(MeshData& mesh) {
+  const auto set = mesh.tangent_uv_set == 0 ? &Vertex::uv0 : &Vertex::uv1;
+  if (std::ranges::all_of(mesh.vertices,
+                          [&](const Vertex& v) { return v.*set == std::array<float, 2>{}; })) {
+    for (Vertex& vertex : mesh.vertices) {
+      const auto [x, y, z] = Narrow(Wide(vertex.normal).unitOrthogonal());
+      vertex.tangent = {x, y, z, 1};
+    }
+    return;
+  }
   std::vector<Vector3d> rights(mesh.vertices.size(), Vector3d::Zero());
   std::vector<Vector3d> ups = rights;
-  const auto set = mesh.tangent_uv_set == 0 ? &Vertex::uv0 : &Vertex::uv1;
   for (size_t i = 0; i < mesh.indices.size(); i += 3) {
     const auto at = [&](size_t k) -> const Vertex& { return mesh.vertices[mesh.indices[i + k]]; };
     const auto edge = [&](size_t k) -> Vector3d {
@@ -173,12 +181,12 @@ void SmoothNormals(MeshData& mesh) {
         Narrow(sums[i].allFinite() ? sums[i].normalized() : Vector3d::UnitZ());
 }
 
-void Complete(MeshData& mesh) {
+void Complete(MeshData& mesh, bool merge) {
   const bool rigid = mesh.origins.empty();
   if (rigid) DropDegenerates(mesh);
   if (mesh.indices.empty()) return;
   CompleteNormals(mesh);
-  if (rigid && !mesh.scattered) MergeEqualVertices(mesh);
+  if (rigid && merge) MergeEqualVertices(mesh);
   if (!mesh.has_tangents || !mesh.has_normals) MakeTangents(mesh);
   mesh.has_normals = mesh.has_tangents = true;
 }

@@ -169,7 +169,7 @@ std::shared_ptr<const Mesh> PrepareMesh(std::vector<MeshLevel> levels) {
 
 std::shared_ptr<const Mesh> PrepareDeformedMesh(MeshData mesh) {
   Validate(mesh);
-  Complete(mesh);
+  Complete(mesh, /*merge=*/false);
   if (mesh.indices.empty()) return nullptr;
   return MakeDeformedMesh({.closed = mesh.closed, .has_colors = mesh.has_colors},
                           std::move(mesh.vertices), std::move(mesh.indices));

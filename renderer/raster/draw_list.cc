@@ -128,7 +128,8 @@ DrawList::DrawList(const Frustum& frustum, std::span<const Drawable* const> draw
                    Purpose purpose, double tolerance_px, const std::optional<Rect>& scissor,
                    Look look)
     : frustum_(frustum), purpose_(purpose), look_(look) {
-  if (look.shading != Shading::kPbr) tolerance_px = 0;  // Its triangles show.
+  // The other kinds show their triangles.
+  if (look.shading != Shading::kPbr && look.shading != Shading::kPhong) tolerance_px = 0;
   const bool bare = purpose == Purpose::kSensing || purpose == Purpose::kShadow;
   struct Item {
     std::tuple<uint64_t, const Lod*, bool, bool, bool>

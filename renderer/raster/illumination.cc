@@ -28,7 +28,8 @@ Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLigh
     const gl::PooledTarget lists =
         lighting.inputs.switches.LISTED != 0 ? ListLights(workspace, gbuffer, lighting) : nullptr;
     if (lists) lighting.inputs.images.push_back(InputOf(UNIT_TILE_LIGHTS, *lists));
-    const gl::PooledTarget radiance = ShadeGBuffer(workspace, gbuffer, lighting);
+    const gl::PooledTarget radiance =
+        ShadeGBuffer(workspace, gbuffer, lighting, opaque.look.shading);
     ShadeForward(workspace, opaque, gbuffer, lighting, *radiance);
     if (blend) blend->Shade(lighting.inputs);
     if (total) AddRadiance(workspace, *radiance, *total);

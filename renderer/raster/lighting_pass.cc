@@ -3,11 +3,14 @@
 namespace farlight::raster {
 
 gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
-                              const Lighting& lighting) {
+                              const Lighting& lighting, Shading shading) {
   gl::PooledTarget radiance = workspace.targets.Acquire(gbuffer.surface->size, GL_RGBA32F);
   // The G-buffer comes first, as it is ready before the shadow maps are.
-  ShaderInputs inputs = lighting.inputs.With(lighting.sky);
-  inputs.images.insert(inputs.images.begin(), InputOf(UNIT_GBUFFER, *gbuffer.surface));
+  ShaderInputs inputs{
+      lighting.inputs.switches, lighting.inputs.lights, {InputOf(UNIT_GBUFFER, *gbuffer.surface)}};
+  inputs.switches.SKY_ONLY = shading != Shading::kPbr;
+  if (shading == Shading::kPbr) inputs = inputs.With(lighting.inputs.images);
+  inputs = inputs.With(lighting.sky);
   if (gbuffer.emission) inputs.images.push_back(InputOf(UNIT_EMISSION, *gbuffer.emission));
   inputs.switches.EMISSION = gbuffer.emission != nullptr;
   RunPixels(workspace, PixelShader::kLightPixel, inputs, {radiance.get()});

@@ -5,9 +5,10 @@
 
 namespace farlight::raster {
 
-/// Returns radiance, with coverage in alpha: 0 where the background shows.
+/// Returns radiance, with coverage in alpha: 0 where the background shows. Classic shading is left
+/// to ShadeForward.
 gl::PooledTarget ShadeGBuffer(Workspace& workspace, const GBuffer& gbuffer,
-                              const Lighting& lighting);
+                              const Lighting& lighting, Shading shading);
 
 /// Shades again those of `opaque` whose shading needs more than the G-buffer holds.
 void ShadeForward(Workspace& workspace, const GeometryInputs& opaque, const GBuffer& gbuffer,

@@ -9,7 +9,7 @@
 namespace farlight {
 namespace {
 
-constexpr size_t kIdleTargetPixels = 48 << 20;
+constexpr size_t kIdleTargetPixels = 64 << 20;
 constexpr size_t kIdleReadbackBytes = 256 << 20;
 
 class Pending : public PendingFrames {

@@ -17,8 +17,7 @@ void Refract(Workspace& workspace, const GeometryInputs& blended, const GBuffer&
   const Extent whole = screen.radiance->size;
   const gl::PooledTarget behind =
       workspace.targets.Acquire(whole, GL_RGBA32F, gl::Target::kWithMips);
-  glCopyImageSubData(screen.radiance->ToRead(), GL_TEXTURE_RECTANGLE, 0, 0, 0, 0, behind->ToDraw(),
-                     GL_TEXTURE_2D, 0, 0, 0, 0, whole.width, whole.height, 1);
+  screen.radiance->CopyTo(*behind);
   glTextureParameteri(behind->ToRead(), GL_TEXTURE_MIN_FILTER,
                       frosted ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
   if (frosted) glGenerateTextureMipmap(behind->ToRead());

@@ -13,7 +13,7 @@ namespace farlight::raster {
 /// What outlives a frame.
 struct EngineState {
   Workspace workspace;
-  gl::Readback readback = {};
+  gl::Readback readback{!workspace.pixels_in_driver};
   ShadowMaps shadow_maps = {};
   ViewHistory history = {};
   RecentCache<LensFaces> lenses{16 << 20};  ///< By their pixels.

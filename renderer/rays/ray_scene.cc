@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "renderer/core/error.h"
 #include "renderer/core/parallel.h"
@@ -138,6 +140,25 @@ struct FilteredQuery : embree::Query {
   HitFilter stops;
 };
 
+struct CrossingQuery : embree::Query {
+  using Visit = std::function<void(int, const Hit&)>;
+
+  explicit CrossingQuery(const Visit& visitor) : Query(Filter), visit(visitor) {}
+
+  static void Filter(const RTCFilterFunctionNArguments* arguments) {
+    const unsigned count = arguments->N;
+    for (unsigned i = 0; i < count; ++i) {
+      if (std::exchange(arguments->valid[i], 0) == 0) continue;
+      static_cast<const CrossingQuery*>(arguments->context)
+          ->visit(static_cast<int>(RTCRayN_id(arguments->ray, count, i)),
+                  FromEmbree(rtcGetHitFromHitN(arguments->hit, count, i),
+                             RTCRayN_tfar(arguments->ray, count, i)));
+    }
+  }
+
+  const Visit& visit;
+};
+
 // Returns which of its rays to cast.
 Packet::Lanes<int> Prepare(Packet& packet, uint32_t mask) {
   static_assert(sizeof(Packet) >= sizeof(RTCRayHit16) &&
@@ -210,6 +231,14 @@ void RayScene::Intersect(Packet& packet, bool coherent) const {
   packet.instance.fill(Hit::kNothing);
   embree::Query().Intersect(tree_.get(), valid.data(), reinterpret_cast<RTCRayHit16&>(packet),
                             coherent);
+}
+
+void RayScene::Cross(Packet& packet, const std::function<void(int, const Hit&)>& visit) const {
+  alignas(64) const Packet::Lanes<int> valid = Prepare(packet, ~0U);
+  std::iota(packet.options[1].begin(), packet.options[1].end(), 0);
+  packet.geometry.fill(Hit::kNothing);
+  CrossingQuery(visit).Intersect(tree_.get(), valid.data(), reinterpret_cast<RTCRayHit16&>(packet),
+                                 true);
 }
 
 void RayScene::Occlude(Packet& packet, bool plain) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -124,6 +125,9 @@ class RayScene {
   /// The nearest of any material, from either side.
   /// Rays with `far` under `near` are skipped. Those that are `coherent` run close together.
   void Intersect(Packet& packet, bool coherent) const;
+
+  /// Tells of every triangle that each of these coherent rays crosses, in no set order.
+  void Cross(Packet& packet, const std::function<void(int ray, const Hit& hit)>& visit) const;
 
   /// Makes `far` -infinity for the rays that meet a plain material or, if not `plain`, any other.
   void Occlude(Packet& packet, bool plain) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 
 #include "renderer/core/parallel.h"
 #include "renderer/rays/mesh_point.h"
@@ -98,22 +99,25 @@ Layers CastHits(const Snapshot& snapshot, const RayScene& scene, const View& vie
 std::vector<uint32_t> CountUnhiddenPixels(const RayScene& scene, const View& view) {
   std::vector<uint32_t> counts(scene.contents().objects.size());
   ForEachBlock(scene, view, [&] {
-    return [&, met = std::vector<uint32_t>()](const Block& block) mutable {
+    // Each object that the block meets, with a bit for each ray that does.
+    return [&, met = std::vector<std::pair<uint32_t, uint32_t>>()](Block& block) mutable {
       met.clear();
-      for (int i = 0; i < Packet::kRays; ++i) {
-        const Ray ray = block.packet.RayAt(i);
-        if (block.pixels[i] == kNoPixel || ray.far < ray.near) continue;
-        const auto first = static_cast<ptrdiff_t>(met.size());
-        scene.Occluded(ray, [&](const Hit& hit) {
-          if (Senses(scene, ray.direction, hit))
-            met.push_back(scene.surface(hit.surface).instance - 1);
-          return false;
-        });
-        std::sort(met.begin() + first, met.end());
-        met.erase(std::unique(met.begin() + first, met.end()), met.end());
+      scene.Cross(block.packet, [&](int i, const Hit& hit) {
+        if (block.pixels[i] == kNoPixel || !Senses(scene, block.packet.RayAt(i).direction, hit))
+          return;
+        const uint32_t object = scene.surface(hit.surface).instance - 1;
+        if (met.empty() || met.back().first != object) met.emplace_back(object, 0);
+        met.back().second |= 1U << i;
+      });
+      std::ranges::sort(met);
+      for (size_t i = 0; i < met.size(); ++i) {
+        const auto [object, rays] = met[i];
+        if (i + 1 < met.size() && met[i + 1].first == object) {
+          met[i + 1].second |= rays;
+        } else {
+          std::atomic_ref(counts[object]).fetch_add(std::popcount(rays), std::memory_order_relaxed);
+        }
       }
-      for (const uint32_t object : met)
-        std::atomic_ref(counts[object]).fetch_add(1, std::memory_order_relaxed);
     };
   });
   return counts;

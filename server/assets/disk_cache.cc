@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "renderer/core/digest.h"
+#include "renderer/core/files.h"
 #include "renderer/core/flag_limits.h"
 #include "renderer/core/metrics.h"
 
@@ -47,7 +48,7 @@ void DiskCache::Evict(uint64_t keep) {
          file.increment(error)) {
       const fs::path& path = file->path();
       const uint64_t size = file->file_size(error);
-      const bool partial = path.extension() == ".part" && path.filename().string().starts_with('.');
+      const bool partial = IsPartial(path);
       if (error || !(partial || IsDigest(path.filename().string()))) continue;
       total += size;
       const auto use = uses_.find(path);

@@ -14,6 +14,7 @@ import farlight
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("FARLIGHT_PROGRAM", ROOT / "build" / "farlight")
 DEMO = ROOT / "examples" / "demo"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHARED = ROOT.parent / "shared"
 IMPORTS = 'assets_total{cache="miss"}'
 K0 = {"fx": 500, "fy": 500, "cx": 319.5, "cy": 239.5}
@@ -35,6 +36,21 @@ def wall_scene():
 def run(*arguments, **options):
     command = [PROGRAM, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+def bash(script, **variables):
+    """Its output, with the program on PATH."""
+    variables |= {"PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}
+    done = subprocess.run(
+        ["bash", "-ec", script],
+        env=os.environ | variables,
+        input="",
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 @contextlib.contextmanager

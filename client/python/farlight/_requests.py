@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypedDict, TypeVar
 import numpy as np
 import numpy.typing as npt
 from google.protobuf.message import Message
+from google.protobuf.wrappers_pb2 import BytesValue
 
 from ._errors import InvalidInputError
 from .v1 import scene_pb2
@@ -84,7 +85,7 @@ def _with_file_fields(scene: Mapping[str, Any]) -> dict[str, Any]:
         if not isinstance(thing, Mapping):
             return thing
         thing = dict(thing)
-        if np.ndim(thing.get("pose", 0)) == 2:
+        if type(pose := thing.get("pose", {})) is not dict and np.ndim(pose) == 2:
             thing["pose"] = _pose_fields(thing["pose"])
         if not isinstance(thing.get("calibration", ""), str | os.PathLike):
             thing["calibration_text"] = _calibration_text(thing.pop("calibration"))
@@ -123,7 +124,22 @@ def _vertex_fields(name: str, vertices: Vertices) -> dict[str, Any]:
     for key, array in arrays.items():
         if np.shape(array)[1:] not in ((), (3,)):
             raise InvalidInputError(f"vertices.{name}.{key}: expected N x 3, not {np.shape(array)}")
-    return {key: np.ravel(array).tolist() for key, array in arrays.items()}
+    return {key: np.ravel(array) for key, array in arrays.items()}
+
+
+def _vertices_message(arrays: Mapping[str, npt.NDArray[Any]]) -> scene_pb2.Vertices:
+    """Parsing packed floats is many times faster than handing over each."""
+    message = scene_pb2.Vertices()
+    for key, array in arrays.items():
+        if key not in ("positions", "normals") or array.dtype.kind not in "fiu":
+            raise ValueError(key)
+        with np.errstate(over="ignore"):
+            floats = array.astype("<f4").tobytes()
+        # As a field of bytes has it, but for the field's number.
+        packed = bytearray(BytesValue(value=floats).SerializeToString())
+        packed[:1] = [message.DESCRIPTOR.fields_by_name[key].number << 3 | 2][: len(packed)]
+        message.MergeFromString(bytes(packed))
+    return message
 
 
 def edit_fields(
@@ -140,7 +156,10 @@ def edit_fields(
         edit["vertices"] = {name: _vertex_fields(name, each) for name, each in vertices.items()}
     if not (add or change or remove or remove_environment):
         try:
-            return {"edit": pb.Edit(**edit)}
+            message = pb.Edit(poses=edit["poses"])
+            for name, arrays in edit.get("vertices", {}).items():
+                message.vertices[name].CopyFrom(_vertices_message(arrays))
+            return {"edit": message}
         except (TypeError, ValueError):
             pass  # As JSON, the server can say where the fault is.
     edit |= {

@@ -19,7 +19,8 @@ void LightPixel(vec2 pixel) {
   uvec4 texel = Beside(gbuffer, pixel, 0, 0);
   Mask surface = HasSurface(texel);
   vec4 light = Any(!surface) ? SkyRadiance(pixel) : vec4(0);
-  if (Any(surface)) {
+  light = Select(surface, vec4(0, 0, 0, 1), light);
+  if (SKY_ONLY == 0 && Any(surface)) {
     Point point =
         PointAt(pixel, 1 / UnpackInverseDepth(texel), UnpackNormal(texel), UnpackMaterial(texel));
     vec3 radiance = Reflected(point, UnpackOcclusion(texel));
