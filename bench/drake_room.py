@@ -1,11 +1,8 @@
-"""Times the routes from Drake beside RenderEngineVtk, on the room of its lighting tutorial.
+"""Times the routes from Drake beside RenderEngineVtk, on the room of its lighting tutorial."""
 
-Usage: drake_room.py [DRAKE_MODELS [PICTURE]]
-"""
-
+import argparse
 import statistics
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -59,7 +56,7 @@ def eye(frame: int) -> RigidTransform:
     return RigidTransform(RotationMatrix(np.column_stack([x, np.cross(z, x), z])), position)
 
 
-def main(models: Path, picture: str | None, url: str) -> None:
+def main(models: Path, picture: str | None, size: tuple[int, int], url: str) -> None:
     builder = DiagramBuilder()
     plant, graph = AddMultibodyPlantSceneGraph(builder, 0)
     parser = Parser(plant)
@@ -109,7 +106,7 @@ def main(models: Path, picture: str | None, url: str) -> None:
     for name in engines:
         core = geometry.RenderCameraCore(
             name,
-            CameraInfo(640, 480, np.radians(40.8)),
+            CameraInfo(*size, np.radians(40.8)),
             geometry.ClippingRange(0.1, 100),
             RigidTransform(),
         )
@@ -125,6 +122,8 @@ def main(models: Path, picture: str | None, url: str) -> None:
         ):
             seconds = []
             for frame in range(0, 40, 1 if name == "farlight.drake" else 5):
+                if sum(seconds[1:]) > 5:
+                    break
                 plant.SetPositions(plant.GetMyContextFromRoot(context), arm, joints + frame / 200)
                 start = time.perf_counter()
                 draw(camera, graph.world_frame_id(), eye(frame))
@@ -139,6 +138,11 @@ def main(models: Path, picture: str | None, url: str) -> None:
 
 
 if __name__ == "__main__":
+    options = argparse.ArgumentParser("./dev bench-drake", description=__doc__)
+    options.add_argument("--models", type=Path, default=MODELS, help="a copy of drake_models")
+    options.add_argument("--picture", help="gets each route's first image")
+    options.add_argument("--size", type=int, nargs=2, default=(640, 480))
+    given = options.parse_args()
     command = [
         str(ROOT / "build/farlight"),
         "serve",
@@ -152,8 +156,4 @@ if __name__ == "__main__":
     ) as server:
         assert server.stdout is not None
         address = next(line for line in server.stdout if "HTTP" in line).split()[-1]
-        main(
-            Path(sys.argv[1]).resolve() if sys.argv[1:] else MODELS,
-            sys.argv[2] if sys.argv[2:] else None,
-            f"http://{address}",
-        )
+        main(given.models.resolve(), given.picture, tuple(given.size), f"http://{address}")

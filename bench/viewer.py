@@ -1,4 +1,4 @@
-"""Times the viewer in Chromium, in a 1280x720 window. Usage: viewer.py SCENE"""
+"""Times the viewer in Chromium. Usage: viewer.py SCENE [WIDTH HEIGHT], by default 1280 720."""
 
 import shutil
 import statistics
@@ -30,7 +30,7 @@ FLY = """async (lockstep) => {
 }"""
 
 
-def main(scene: str) -> None:
+def main(scene: str, width: int = 1280, height: int = 720) -> None:
     command = [
         str(PROGRAM),
         "view",
@@ -51,9 +51,9 @@ def main(scene: str) -> None:
             executable_path=shutil.which("chromium"),
             args=["--disable-gpu", "--disable-background-networking"],
         )
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page = browser.new_page(viewport={"width": width, "height": height})
         page.goto(url)
-        page.locator("#status", has_text="1280").wait_for()
+        page.locator("#status", has_text="Still").wait_for()
         times, _, widths = zip(*page.evaluate(FLY, False), strict=True)
         rate = 1000 * (len(times) - 1) / (times[-1] - times[0])
         print(f"Moving: {rate:.1f} frames a second, {statistics.median(widths):.0f} pixels wide")
@@ -64,4 +64,4 @@ def main(scene: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1], *map(int, sys.argv[2:]))

@@ -14,6 +14,7 @@
 #include "renderer/import/mesh_file_checks.h"
 #include "renderer/import/mesh_file_materials.h"
 #include "renderer/import/mesh_file_references.h"
+#include "renderer/import/ply_faces.h"
 #include "renderer/import/prepare_mesh.h"
 #include "renderer/import/rig_builder.h"
 #include "renderer/import/strokes.h"
@@ -86,8 +87,10 @@ MeshData ReadVertices(const aiMesh& source, bool use_normals) {
 }
 
 // A mesh's triangles, lines and points. One with no faces is a point cloud.
-std::vector<Part> ReadParts(const aiMesh& source, const Material& material, bool use_normals) {
-  MeshData mesh = ReadVertices(source, use_normals);
+std::vector<Part> ReadParts(const aiMesh& source, const Material& material,
+                            const AssetFiles& files) {
+  // An STL file's normals only repeat what its corners say, and are often zero or stale.
+  MeshData mesh = ReadVertices(source, files.type != ".stl");
   std::array<std::vector<uint32_t>, 3> corners;
   for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
     std::vector<uint32_t>& list = corners.at(face.mNumIndices - 1);
@@ -103,6 +106,7 @@ std::vector<Part> ReadParts(const aiMesh& source, const Material& material, bool
   // A scan's colours have its light in them.
   for (Part& part : parts) part.material.unlit = mesh.has_colors && !mesh.has_normals;
   mesh.indices = std::move(triangles);
+  if (files.type == ".ply") PaintPlyFaces(files.main, mesh);
   parts.push_back({PrepareMesh(std::move(mesh)), material});
   std::erase_if(parts, [](const Part& part) { return !part.mesh; });
   return parts;
@@ -121,9 +125,8 @@ std::vector<std::vector<Part>> ReadMeshes(const aiScene& scene, const AssetFiles
   CheckTriangleCount(faces);
   std::vector<std::vector<Part>> parts(materials.size());
   tbb::parallel_for(size_t{0}, parts.size(), [&](size_t i) {
-    // An STL file's normals only repeat what its corners say, and are often zero or stale.
     parts[i] = At("the mesh " + Quoted(scene.mMeshes[i]->mName.C_Str()),
-                  [&] { return ReadParts(*scene.mMeshes[i], materials[i], files.type != ".stl"); });
+                  [&] { return ReadParts(*scene.mMeshes[i], materials[i], files); });
   });
   return parts;
 }

@@ -144,7 +144,8 @@ LensFaces PlanFaces(const Lens& lens, int max_side, double least_density) {
       plan.least_cosine = std::min(plan.least_cosine, direction.normalized().z());
     });
     gl::Target texture(size, GL_RG32F);
-    std::memcpy(texture.ToFill(), places.data(), places.size() * sizeof(places[0]));
+    std::uninitialized_copy(places.begin(), places.end(),
+                            static_cast<Eigen::Vector2f*>(texture.ToFill()));
     plan.faces.push_back({tile, frustum, std::move(texture)});
   }
   return plan;

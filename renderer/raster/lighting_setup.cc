@@ -173,8 +173,9 @@ void SetUpSurroundings(AssetCache& assets, const LightingInputs& inputs, Surroun
 
 std::vector<std::span<const LightLayout>> GroupLights(std::span<LightLayout> lights) {
   std::ranges::stable_sort(lights, {}, [](const LightLayout& layout) {
+    const auto [shape, shadow, traits] = KindOf(layout);
     return std::tuple(layout.in_map, layout.listed, layout.light.kind != LightKind::kDirectional,
-                      layout.side(), KindOf(layout));
+                      layout.side(), shape, shadow, traits);
   });
   std::vector<std::span<const LightLayout>> groups{lights.first(0)};
   for (const LightLayout& light : lights) {
@@ -221,7 +222,8 @@ Lighting SetUpLighting(Workspace& workspace, const LightingInputs& inputs) {
   if (rows.empty()) return lighting;
   lighting.table =
       workspace.targets.Acquire({LIGHT_ROW, static_cast<int>(rows.size())}, GL_RGBA32F);
-  std::memcpy(lighting.table->ToFill(), rows.data(), rows.size() * sizeof(TableRow));
+  std::uninitialized_copy(rows.begin(), rows.end(),
+                          static_cast<TableRow*>(lighting.table->ToFill()));
   images.push_back(InputOf(UNIT_LIGHT_TABLE, *lighting.table));
   if (listed) return lighting;
   // The driver takes so few as uniforms.

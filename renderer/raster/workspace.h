@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,8 +20,8 @@ struct Workspace {
   /// Gives a uniform block new contents, without waiting for draws that use the old.
   template <typename Block>
   void SetUniforms(int binding, const Block& block) {
-    uniforms[binding].resize(sizeof(block) / sizeof(float));
-    std::memcpy(uniforms[binding].data(), &block, sizeof(block));
+    const auto* numbers = reinterpret_cast<const float*>(&block);
+    uniforms[binding].assign(numbers, numbers + sizeof(block) / sizeof(float));
     glNamedBufferData(blocks[binding].name(), sizeof(block), &block, GL_STREAM_DRAW);
     glBindBufferBase(GL_UNIFORM_BUFFER, binding, blocks[binding].name());
   }

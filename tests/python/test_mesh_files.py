@@ -125,6 +125,28 @@ def test_a_file_that_is_cut_short_is_refused_by_name(client, tmp_path, name):
             albedo(client, tmp_path / name)
 
 
+@pytest.mark.parametrize("form", ["ascii", "binary_little_endian", "binary_big_endian"])
+def test_the_faces_of_a_ply_file_keep_their_colours(client, tmp_path, form):
+    header = f"""ply\nformat {form} 1.0\nelement vertex 5
+property float x\nproperty float y\nproperty float z\nelement face 2
+property list uchar int vertex_indices
+property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n"""
+    points = [(-1, -1, 0), (0, -1, 0), (0, 1, 0), (-1, 1, 0), (1, 0, 0)]
+    rows = [("3f", point) for point in points]
+    rows += [("B4i3B", (4, 0, 1, 2, 3, 255, 0, 0)), ("B3i3B", (3, 1, 4, 2, 0, 188, 0))]
+    order = ">" if "big" in form else "<"
+    body = [
+        f"{words(row)}\n".encode() if form == "ascii" else struct.pack(order + layout, *row)
+        for layout, row in rows
+    ]
+    (tmp_path / "tiles.ply").write_bytes(header.encode() + b"".join(body))
+    seen = albedo(client, tmp_path / "tiles.ply")
+    white = seen[32, 16, 0]
+    np.testing.assert_allclose(
+        seen[[8, 56, 32], [16, 16, 40]] / white, [[1, 0, 0], [1, 0, 0], [0, 0.503, 0]], atol=0.002
+    )
+
+
 @pytest.mark.parametrize(
     ("saved", "written"),
     [

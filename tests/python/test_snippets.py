@@ -62,7 +62,9 @@ def files(tmp_path_factory, address):
         (folder / f"{name}.json").write_text(json.dumps(scene))
     (folder / "scene.steps.jsonl").write_text(BLOCKS["scenes-1"][1])
     (folder / "arm.urdf").write_text(URDF)
-    (folder / "wrist.yaml").write_text("width: 32\nheight: 24\nK: [30, 0, 16, 0, 30, 12, 0, 0, 1]\nD: []")
+    (folder / "wrist.yaml").write_text(
+        "width: 32\nheight: 24\nK: [30, 0, 16, 0, 30, 12, 0, 0, 1]\nD: []"
+    )
     text = json.dumps(Gltf()).encode()
     text += b" " * (-len(text) % 4)
     header = b"glTF" + np.array([2, 20 + len(text), len(text)], "<u4").tobytes() + b"JSON"

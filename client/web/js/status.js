@@ -19,7 +19,8 @@ export function showStatus(viewer, line) {
       times.length ? `${times.length} fps` : "Still",
       `${Math.round(latency)} ms`,
       frame && `${frame.width}×${frame.height}`,
-      frame?.samples && `${Math.floor(frame.samples)} samples`,
+      frame?.samples &&
+        `${Math.floor(frame.samples)} sample${Math.floor(frame.samples) === 1 ? "" : "s"}`,
       `${link.server.gpu ? "GPU" : "CPU"}: ${link.server.renderer}`,
     ];
   };

@@ -26,7 +26,7 @@ struct Kind {
   int shadow = 0;
   int traits = 0;
 
-  auto operator<=>(const Kind&) const = default;
+  bool operator==(const Kind&) const = default;
 };
 
 /// Layers of rows, with no padding. Eight bytes past the end must be readable.

@@ -30,10 +30,10 @@ class Block : public raster::Switches {
   // As Fetch, but faster, for the block's own pixels.
   template <typename Texel>
   Texel Beside(const RectSampler<Texel>& image, vec2 pixel, int right, int down) const {
-    const auto [width, height] = image.size;
+    const int width = image.size.width;
     const int x = rect_.x + right;
     const int y = rect_.y + down;
-    if (x < 0 || y < 0 || x + 4 > width || y + kBlockRows > height) [[unlikely]]
+    if (x < 0 || y < 0 || x + 4 > width || y + kBlockRows > image.size.height) [[unlikely]]
       return Fetch(image, pixel + vec2(right, down));
     const float* first = Numbers(image) + 4 * (size_t{1} * y * width + x);
     for (int row = 0; row < kBlockRows && right == 0 && down == 0; ++row)

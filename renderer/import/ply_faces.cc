@@ -1,0 +1,141 @@
+#include "renderer/import/ply_faces.h"
+
+#include <algorithm>
+#include <bit>
+#include <sstream>
+
+#include "renderer/core/error.h"
+#include "renderer/shading/color.h"
+
+namespace farlight {
+namespace {
+
+struct Property {
+  std::string count_type;  // Of a list.
+  std::string type;
+  std::string name;
+};
+
+struct Element {
+  std::string name;
+  uint64_t count = 0;
+  std::vector<Property> properties;
+};
+
+bool IsReal(const std::string& type) { return type.starts_with("float") || type == "double"; }
+
+size_t BytesOf(const std::string& type) {
+  if (type == "double" || type == "float64") return 8;
+  if (type.ends_with("char") || type.ends_with("int8")) return 1;
+  return type.ends_with("short") || type.ends_with("int16") ? 2 : 4;
+}
+
+class Body {
+ public:
+  Body(std::string_view bytes, std::string format)
+      : stream_(std::string(bytes)), format_(std::move(format)) {}
+
+  // Integers are taken as unsigned, as those that matter are.
+  double Read(const std::string& type) {
+    double value = 0;
+    if (format_ == "ascii") {
+      stream_ >> value;
+    } else {
+      std::array<char, 8> bytes{};
+      const auto size = static_cast<std::streamsize>(BytesOf(type));
+      stream_.read(bytes.data(), size);
+      if (format_ == "binary_big_endian") std::reverse(bytes.begin(), bytes.begin() + size);
+      const auto word = std::bit_cast<uint64_t>(bytes);
+      value = !IsReal(type) ? static_cast<double>(word)
+              : size == 8   ? std::bit_cast<double>(word)
+                            : std::bit_cast<float>(static_cast<uint32_t>(word));
+    }
+    if (!stream_) Reject("it is damaged or cut short before the end of its faces");
+    return value;
+  }
+
+ private:
+  std::istringstream stream_;
+  std::string format_;
+};
+
+struct Face {
+  std::vector<double> corners;
+  std::array<uint16_t, 4> color = Vertex().color;
+};
+
+void ReadRow(Body& body, const Element& element, Face& face) {
+  constexpr std::array<std::string_view, 3> kChannels{"red", "green", "blue"};
+  face.corners.clear();
+  for (const auto& [count_type, type, name] : element.properties) {
+    const double count = count_type.empty() ? 1 : body.Read(count_type);
+    for (uint64_t i = 0; static_cast<double>(i) < count; ++i) {
+      const double value = body.Read(type);
+      if (name.starts_with("vertex_ind")) face.corners.push_back(value);
+      const size_t channel = std::ranges::find(kChannels, name) - kChannels.begin();
+      if (channel == kChannels.size()) continue;
+      const double white = IsReal(type) ? 1 : BytesOf(type) == 2 ? 0xffff : 0xff;
+      face.color[channel] =
+          ColorChannel(shading::LinearFromSrgb(static_cast<float>(value / white)));
+    }
+  }
+  std::ranges::sort(face.corners);
+}
+
+// Up to the faces.
+std::vector<Element> ReadHeader(std::string_view text, std::string& format) {
+  std::vector<Element> elements;
+  std::istringstream header{std::string(text)};
+  for (std::string line; std::getline(header, line);) {
+    std::istringstream words(line);
+    std::string keyword;
+    words >> keyword;
+    if (keyword == "format") words >> format;
+    if (keyword == "element") {
+      if (!elements.empty() && elements.back().name == "face") break;
+      Element& element = elements.emplace_back();
+      words >> element.name >> element.count;
+    }
+    if (keyword != "property" || elements.empty()) continue;
+    Property& property = elements.back().properties.emplace_back();
+    if (words >> property.type; property.type == "list")
+      words >> property.count_type >> property.type;
+    words >> property.name;
+  }
+  return elements;
+}
+
+}  // namespace
+
+void PaintPlyFaces(std::string_view file, MeshData& mesh) {
+  const size_t end = file.find("end_header");
+  std::string format;
+  const std::vector<Element> elements = ReadHeader(file.substr(0, end), format);
+  if (mesh.has_colors || elements.empty() || elements.back().name != "face" ||
+      std::ranges::count(elements.back().properties, "red", &Property::name) == 0)
+    return;
+  Body body(file.substr(file.find('\n', end) + 1), format);
+  std::vector<Vertex> painted;
+  Face face;
+  const auto next_is_in_face = [&] {
+    return painted.size() < mesh.indices.size() &&
+           std::ranges::all_of(
+               std::span(mesh.indices).subspan(painted.size(), 3),
+               [&](double index) { return std::ranges::binary_search(face.corners, index); });
+  };
+  for (const Element& element : elements) {
+    for (uint64_t row = 0; row < element.count; ++row) {
+      ReadRow(body, element, face);
+      for (size_t corners = face.corners.size(); corners > 2 && next_is_in_face(); --corners) {
+        for (const uint32_t index : std::span(mesh.indices).subspan(painted.size(), 3))
+          painted.emplace_back(mesh.vertices[index]).color = face.color;
+      }
+    }
+  }
+  if (painted.size() != mesh.indices.size()) Reject("its faces do not match its header");
+  mesh.vertices = std::move(painted);
+  for (uint32_t i = 0; i < mesh.indices.size(); ++i) mesh.indices[i] = i;
+  mesh.has_colors = true;
+}
+
+}  // namespace farlight
