@@ -120,7 +120,7 @@ def main(models: Path, picture: str | None, size: tuple[int, int], url: str) -> 
             (query.RenderDepthImage, depth),
             (query.RenderLabelImage, color),
         ):
-            seconds = []
+            seconds: list[float] = []
             for frame in range(0, 40, 1 if name == "farlight.drake" else 5):
                 if sum(seconds[1:]) > 5:
                     break

@@ -67,7 +67,7 @@ def outputs(size: Size) -> Iterator[Case]:
 
 def cameras(size: Size) -> Iterator[Case]:
     eye = {"name": "main", "width": size.width, "height": size.height}
-    lenses = {
+    lenses: dict[str, Json] = {
         "OpenCV lens": {"fov_y_deg": 33, "distortion": {"opencv": [-0.2, 0.05, 0, 0]}},
         "fisheye": {"fov_y_deg": 140, "distortion": {"fisheye": [0, 0, 0, 0]}},
         "panorama": {"panorama": {}},

@@ -32,6 +32,9 @@ void RunOnProcessor(const Workspace& workspace, PixelShader shader, const Shader
   PixelJob job{
       .shader = shader, .switches = inputs.switches, .lights = inputs.lights, .size = size};
   std::ranges::copy(workspace.uniforms, job.blocks.begin());
+  // As the driver has it, a unit with no image reads as zero. A lamp may need none of its maps.
+  static constexpr std::array<float, 128> kZeros{};
+  job.inputs.fill({kZeros.data(), {4, 4}});
   for (const Input& input : inputs.images) job.inputs.at(input.unit) = input.texels();
   if (outputs.texels != nullptr)
     job.texels = outputs.changed ? outputs.texels->ToChange() : outputs.texels->ToFill();

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import farlight
-from conftest import ROOT
+from conftest import ROOT, wall_scene
 
 EYE = {
     "name": "main",
@@ -113,3 +113,9 @@ def test_avx2_and_avx512_give_the_same_bytes(widest, tmp_path):
     for name, frame in draw("8", tmp_path).items():
         assert np.array_equal(frame.radiance, widest[name].radiance), name
         assert np.array_equal(frame.color, widest[name].color), name
+
+
+def test_a_lamp_that_faces_away_needs_no_shadow_map(client):
+    away = {"position": [0, 0, -50], "direction": [0, 0, -1]}
+    scene = wall_scene() | {"lights": [{"name": "l", "rect": {"size": [1, 1]}, "pose": away}]}
+    assert not client.render(scene, outputs=["radiance"])["main"].radiance.any()

@@ -26,13 +26,19 @@ uint SectorsTo(vec2 direction, vec2 normal, float whole) {
   return (1u << ToWord(15.5 + 15 * place)) - 1u;
 }
 
-// The lesser of two reads leaves out highlights, which shine at the camera and not at the point. A
-// lamp's body gives nothing, as its light is counted already. A side that the camera cannot see
-// is mostly one in shade.
-vec3 Bounced(vec2 pixel, vec2 way, uvec4 texel, vec3 offset) {
-  float share = Select(dot(UnpackNormal(texel), offset) < 0, 1, 0.4);
-  return min(RadianceAt(pixel), RadianceAt(pixel + 2 * way)) *
-         Select(UnpackOcclusion(texel) > 0, share, 0);
+float Mirrorlike(SurfaceMaterial material) {
+  return material.metallic * Saturate(1.5 - 2.5 * material.roughness);
+}
+
+// What a sample sends to a point whose own radiance is `own`. The lesser of two reads leaves out
+// highlights, which shine at the camera, and a mirror is taken to show the point's surroundings. A
+// side that the camera cannot see is mostly one in shade. A lamp's light is counted already.
+vec3 Bounced(vec2 pixel, vec2 way, uvec4 texel, vec3 offset, vec3 own) {
+  SurfaceMaterial material = UnpackMaterial(texel);
+  vec3 seen = min(RadianceAt(pixel), RadianceAt(pixel + 2 * way)) *
+              Select(dot(UnpackNormal(texel), offset) < 0, 1, 0.4);
+  return Select(UnpackOcclusion(texel) > 0,
+                mix(seen, own * material.base_color, Mirrorlike(material)), vec3(0));
 }
 
 void FindOcclusion(vec2 pixel) {
@@ -52,6 +58,7 @@ void FindOcclusion(vec2 pixel) {
   vec2 in_slice = vec2(dot(n, aside), max(dot(n, v), 1e-3));
   vec2 normal = normalize(in_slice);
   float whole = normal.y + abs(normal.x) * ArcCosine(min(normal.y, 1));
+  vec3 radiance = RadianceAt(pixel);
   uint hidden = 0u;
   vec3 light = vec3(0);
   float reach = screen.size.w / (1 << kSteps) * exp2(fract(7 * turn + 0.25 * cell.y));
@@ -68,7 +75,7 @@ void FindOcclusion(vec2 pixel) {
                    SectorsTo(front - vec2(0, 2 * abs(front.x)), normal, whole);
     sectors = Select(above, sectors & ~hidden, uint(0u));
     if (!Any(sectors > 0u)) continue;
-    light += Bounced(other, way * side, texel, offset) * ToFloat(bitCount(sectors));
+    light += Bounced(other, way * side, texel, offset, radiance) * ToFloat(bitCount(sectors));
     hidden = hidden | sectors;
   }
   float sector = whole * length(in_slice) / 30;

@@ -28,8 +28,7 @@ void ShadeSources(vec2 pixel) {
   float all = max(Luminance(WideSurroundings(n)), sources.x) + 1e-30;
   float share = (occluded.w * (all - sources.x) + sources.y) / all;
   // A mirror shows what is in the mirror direction, whatever the shadow on it.
-  SurfaceMaterial material = UnpackMaterial(own);
-  float matte = 1 - material.metallic * Saturate(1.5 - 2.5 * material.roughness);
+  float matte = 1 - Mirrorlike(UnpackMaterial(own));
   Write(vec4(vec3(occluded), Select(HasSurface(own) && TakesShadows(own),
                                     mix(occluded.w, share, matte), occluded.w)));
 }
