@@ -18,7 +18,7 @@ from google.protobuf import json_format
 from PIL import Image
 
 import farlight
-from conftest import DEMO, PAGES, ROOT, bash
+from conftest import DEMO, PAGES, PROGRAM, ROOT, bash
 from farlight.v1 import service_pb2 as pb
 from gltf import Gltf
 
@@ -166,5 +166,5 @@ def test_python(text, client, address):
 def test_cpp(address):
     """tests/CMakeLists.txt builds the one block."""
     assert [name for name, (kind, _) in BLOCKS.items() if kind == "cpp"] == ["clients-3"]
-    program = ROOT / "build" / "tests" / "manual_snippet"
+    program = Path(PROGRAM).parent / "tests" / "manual_snippet"
     assert subprocess.run([program, address], capture_output=True, check=True).stdout[1:4] == b"PNG"
