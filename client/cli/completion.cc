@@ -26,7 +26,11 @@ std::string CasesOf(const CLI::App& command, const std::string& path, std::strin
 
 std::string CompletionScript(const CLI::App& app) {
   return fmt::format(
-      R"sh([ -z "${{ZSH_VERSION:-}}" ] || {{ autoload -U bashcompinit && bashcompinit; }}
+      R"sh([ -z "${{ZSH_VERSION:-}}" ] || {{
+  autoload -U compinit bashcompinit
+  typeset -f compdef >/dev/null || compinit
+  bashcompinit
+}}
 _farlight() {{
   local options commands word=${{COMP_WORDS[COMP_CWORD]}}
   case "${{COMP_WORDS[*]:1:$((COMP_CWORD - 1))}} " in

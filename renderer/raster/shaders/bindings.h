@@ -53,22 +53,40 @@
 #define UNIT_COUNT 38
 
 // The functions in pixel/ that can be run for each pixel of an image.
-#define PIXEL_SHADERS(X)                                                                   \
-  X(ListTileLights)                                                                        \
-  X(LightPixel)                                                                            \
-  X(AddLight)                                                                              \
-  X(PickSample) X(FindOcclusion) X(ShadeSources) X(BlurOcclusion) X(FindGain) X(ApplyGain) \
-      X(CompositeLayers) X(ResolvePixel) X(WarpPixel)
+#define PIXEL_SHADERS(X) \
+  X(ListTileLights)      \
+  X(LightPixel)          \
+  X(AddLight)            \
+  X(PickSample)          \
+  X(FindOcclusion)       \
+  X(ShadeSources)        \
+  X(BlurOcclusion)       \
+  X(FindGain)            \
+  X(ApplyGain)           \
+  X(CompositeLayers)     \
+  X(ResolvePixel)        \
+  X(WarpPixel)
 
-// Integers that choose what those do. A GL program has them as constants.
-#define SWITCHES(X)                                                                               \
-  X(ORTHOGRAPHIC)                                                                                 \
-  X(CURVED_LENS)                                                                                  \
-  X(SUPERSAMPLING)                                                                                \
-  X(LISTED)          /* The lights come from tiled lists. */                                      \
-      X(FIRST_GROUP) /* The environment, ambient light and emission come with them. */            \
-      X(ENVIRONMENT_MAP) X(SKY_MAP) X(SKY_ONLY) X(EMISSION) X(OCCLUDED) X(REFLECTS) X(BLUR_START) \
-          X(GAINS) X(FIND_EDGES) X(TONE_MAP) X(COLOR) X(RADIANCE)
+// Integers that choose what those do. A GL program has them as constants. LISTED lights come from
+// tiled lists, and the FIRST_GROUP of lights brings the environment, ambient light and emission.
+#define SWITCHES(X)  \
+  X(ORTHOGRAPHIC)    \
+  X(CURVED_LENS)     \
+  X(SUPERSAMPLING)   \
+  X(LISTED)          \
+  X(FIRST_GROUP)     \
+  X(ENVIRONMENT_MAP) \
+  X(SKY_MAP)         \
+  X(SKY_ONLY)        \
+  X(EMISSION)        \
+  X(OCCLUDED)        \
+  X(REFLECTS)        \
+  X(BLUR_START)      \
+  X(GAINS)           \
+  X(FIND_EDGES)      \
+  X(TONE_MAP)        \
+  X(COLOR)           \
+  X(RADIANCE)
 
 // As kProjectedUvs.
 #define PROJECTED_UVS 2
