@@ -36,8 +36,7 @@ RenderPass::RenderPass(const PassState& state) {
   Switch(GL_BLEND, !state.blends.empty());
   for (GLuint i = 0; i < state.blends.size(); ++i) {
     const Blend& blend = state.blends[i];
-    glBlendFuncSeparatei(i, blend.source, blend.destination, blend.source_alpha,
-                         blend.destination_alpha);
+    glBlendFunci(i, blend.source, blend.destination);
   }
   Switch(GL_COLOR_LOGIC_OP, state.bitwise_or);
   glLogicOp(GL_OR);

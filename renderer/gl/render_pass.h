@@ -8,12 +8,10 @@
 
 namespace farlight::gl {
 
-/// A rule such as glBlendFuncSeparate takes.
+/// A rule such as glBlendFunc takes.
 struct Blend {
   GLenum source = GL_ONE;
   GLenum destination = GL_ZERO;
-  GLenum source_alpha = source;
-  GLenum destination_alpha = destination;
 };
 
 struct PassState {

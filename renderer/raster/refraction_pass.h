@@ -14,7 +14,6 @@ inline bool Refracts(const Drawable& drawable) {
 
 /// Where the nearest of `blended` that refracts covers a pixel, replaces `radiance` by
 /// what is seen through it. Only what is opaque and in the image, or the sky, can be seen so.
-/// `lighting` is the defines that SetUpLighting has just returned.
 void Refract(Workspace& workspace, const GeometryInputs& blended, const GBuffer& gbuffer,
              const Screen& screen, const ShaderInputs& lighting, const gl::Target& radiance);
 

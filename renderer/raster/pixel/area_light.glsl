@@ -91,8 +91,6 @@ struct Integrals {
   float vh;      // The cosine to take that term at.
 };
 
-vec3 InFrame(vec3 v, vec3 x, vec3 n) { return vec3(dot(v, x), dot(v, cross(n, x)), dot(v, n)); }
-
 // In the frame of n and of x, which is the first axis of `alpha`. v points to the viewer.
 RARE Integrals Integrate(int shape, Outline outline, vec3 x, vec3 n, vec3 v, vec2 alpha) {
   Outline o = {InFrame(outline.origin, x, n), InFrame(outline.u, x, n), InFrame(outline.v, x, n)};

@@ -88,6 +88,8 @@ vec2 PixelOf(vec4 ray, vec3 p) {
          vec2(ray);
 }
 
+vec3 InFrame(vec3 v, vec3 x, vec3 n) { return vec3(dot(v, x), dot(v, cross(n, x)), dot(v, n)); }
+
 vec3 EnvironmentFromView(vec3 v) {
   return vec3(dot(vec3(surroundings.row_x), v), dot(vec3(surroundings.row_y), v),
               dot(vec3(surroundings.row_z), v));

@@ -82,10 +82,9 @@ inline Quartet LoadFours(const float* table, const Indices& indices) {
   return LoadFours([&](int lane) { return table + indices.each[lane]; });
 }
 
-/// Of the first of `reach` texels each way.
-inline Words IndexOf(const raster::Texels& image, vec2 at, int reach = 1) {
-  return std::bit_cast<Words>(ToIndex(at.y, image.size.height - reach) * image.size.width +
-                              ToIndex(at.x, image.size.width - reach));
+inline Words IndexOf(const raster::Texels& image, vec2 at) {
+  return std::bit_cast<Words>(ToIndex(at.y, image.size.height - 1) * image.size.width +
+                              ToIndex(at.x, image.size.width - 1));
 }
 
 inline Words IndexOf(const sampler2DArray& maps, vec2 at, Float layer, Extent reach) {

@@ -21,9 +21,7 @@ struct Tap {
 };
 
 vec3 LightFromView(Light light, vec3 v) {
-  vec3 x = vec3(light.axis_x);
-  vec3 z = vec3(light.axis_z);
-  return vec3(dot(x, v), dot(cross(z, x), v), dot(z, v));
+  return InFrame(v, vec3(light.axis_x), vec3(light.axis_z));
 }
 
 // Which of the maps that each reach CASCADE_RATIO times as far serves the point p.
