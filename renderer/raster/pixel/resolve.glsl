@@ -22,21 +22,13 @@ Mask OnEdge(vec2 pixel) {
   return max(bend.x, bend.y) > crease * own;
 }
 
-// The mean of a pixel's samples, with a slight lean toward the darker: see Blend in
-// smooth_edges.glsl. Coverage against the background counts evenly.
+// The mean of a pixel's samples.
 vec4 Filtered(vec2 pixel) {
   const int kSide = 3;
-  vec4 lights[kSide * kSide];
   vec4 sum = vec4(0);
-  for (int i = 0; i < kSide * kSide; ++i) {
-    lights[i] = Fetch(radiances, pixel * kSide + vec2(i % kSide - 1, i / kSide - 1));
-    sum += lights[i];
-  }
-  float typical = Luminance(vec3(sum)) / max(sum.w, 1e-6) + 1e-20;
-  vec4 leaning = vec4(0);
   for (int i = 0; i < kSide * kSide; ++i)
-    leaning += lights[i] / (4 + min(Luminance(vec3(lights[i])) / typical, 2));
-  return vec4(vec3(leaning) / max(leaning.w, 1e-20), 1) * (sum.w / (kSide * kSide));
+    sum += Fetch(radiances, pixel * kSide + vec2(i % kSide - 1, i / kSide - 1));
+  return sum / (kSide * kSide);
 }
 
 // SUPERSAMPLING is 1 or 3.

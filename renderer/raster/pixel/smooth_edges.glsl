@@ -25,15 +25,6 @@ vec2 FindEnd(vec2 pixel, vec2 across, vec2 along, float level, float threshold) 
   return end;
 }
 
-// Mixes with a lean toward the darker, by at most 5 to 3 in weight. Displays compress
-// bright values, so an even mix would leave steps on high-contrast edges. Only the ratio of the two
-// counts, and coverage against the background mixes evenly.
-vec4 Blend(vec4 a, vec4 b, float share) {
-  vec2 light = vec2(Luminance(vec3(a)) * b.w, Luminance(vec3(b)) * a.w) + 1e-20;
-  vec2 weights = vec2(1 - share, share) * (vec2(light.y, light.x) + 0.6 * light);
-  return mix(a, b, weights.y / (weights.x + weights.y));
-}
-
 float SignalBeside(vec2 pixel, int right, int down) {
   return Signal(Beside(radiances, pixel, right, down));
 }
@@ -72,5 +63,5 @@ vec4 Smoothed(vec2 pixel, vec4 own) {
                  min(min(min(steps.x, steps.y), min(steps.z, steps.w)), 0);
   float isolation =
       Saturate(abs(dot(steps, vec4(2)) + dot(corners, vec4(1))) / (12 * spread + 1e-30));
-  return Blend(own, other, max(share, 0.75 * (isolation - 1.0 / 3)));
+  return mix(own, other, max(share, 0.75 * (isolation - 1.0 / 3)));
 }
