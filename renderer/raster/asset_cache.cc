@@ -113,7 +113,7 @@ GLuint AssetCache::SamplerOf(Sampling sampling, bool between_levels) {
     glSamplerParameteri(sampler.name(), GL_TEXTURE_MIN_FILTER,
                         between_levels ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
     // Mip levels are chosen by the longer side of a pixel's footprint, which blurs the shorter.
-    glSamplerParameterf(sampler.name(), GL_TEXTURE_LOD_BIAS, between_levels ? -0.6f : -0.25f);
+    glSamplerParameterf(sampler.name(), GL_TEXTURE_LOD_BIAS, between_levels ? -0.6f : -0.5f);
   }
   return sampler.name();
 }

@@ -9,7 +9,7 @@ namespace farlight::raster {
 /// What a `quality` setting means to this engine.
 struct QualityLevel {
   int supersampling;         ///< Samples along each side of a pixel.
-  bool smooth_edges;         ///< Filters the silhouettes of a frame with one sample a pixel.
+  bool smooth_edges;         ///< Filters the silhouettes, sample by sample.
   double mesh_tolerance_px;  ///< In samples.
   double shadow_scale;       ///< Multiplies the side of each shadow map.
   /// Shadows are filtered over 3 by 3 texels, not 2 by 2, while at most this many lights of their
@@ -24,7 +24,7 @@ struct QualityLevel {
 constexpr QualityLevel LevelOf(Quality quality) {
   if (quality == Quality::kFast) return {1, false, 1, 0.5, 0, 0.85, false, 32};
   if (quality == Quality::kHigh)
-    return {3, false, 0.5, 2, std::numeric_limits<int>::max(), 1, true, 8};
+    return {3, true, 0.33, 2, std::numeric_limits<int>::max(), 1, true, 8};
   return {1, true, 0.25, 1, 3, 0.85, false, 8};
 }
 

@@ -21,7 +21,6 @@ ResolvedImages Show(Workspace& workspace, PixelShader shader, ShaderInputs input
   ResolvedImages images{
       layers[kColorLayer] ? workspace.targets.Acquire(size, GL_RGBA8) : nullptr,
       layers[kLightLayer] ? workspace.targets.Acquire(size, GL_RGBA32F) : nullptr};
-  inputs.switches.SUPERSAMPLING = LevelOf(settings.quality).supersampling;
   inputs.switches.TONE_MAP = static_cast<int>(settings.tone_map);
   inputs.switches.COLOR = layers[kColorLayer];
   inputs.switches.RADIANCE = layers[kLightLayer];
@@ -40,22 +39,27 @@ ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::T
                        const Samples& samples, const Settings& settings,
                        std::bitset<kLayerCount> layers) {
   const QualityLevel quality = LevelOf(settings.quality);
-  const Extent size{frustum.size.width / quality.supersampling,
-                    frustum.size.height / quality.supersampling};
-  ShaderInputs inputs{
-      .switches = {.ORTHOGRAPHIC = !frustum.perspective,
-                   .GAINS = samples.gains != nullptr,
-                   .FIND_EDGES = quality.smooth_edges},
-      .images = {InputOf(UNIT_RADIANCE, *samples.radiance), InputOf(UNIT_GBUFFER, gbuffer)}};
+  const double crease = std::max(kCreaseSlope / frustum.Resolution(), 1e-4);
+  const auto reading = [&](const gl::Target& radiance, int side, bool smooth) {
+    return ShaderInputs{
+        .switches = {.ORTHOGRAPHIC = !frustum.perspective, .SUPERSAMPLING = side, .FIND_EDGES = smooth},
+        .images = {InputOf(UNIT_RADIANCE, radiance), InputOf(UNIT_GBUFFER, gbuffer)}};
+  };
+  const int side = quality.supersampling;
+  const gl::PooledTarget light =
+      side == 1 ? samples.radiance
+                : Show(workspace, PixelShader::kResolvePixel, reading(*samples.radiance, 1, quality.smooth_edges),
+                       frustum.size, settings, 1 << kLightLayer, crease).light;
+  ShaderInputs inputs = reading(*light, side, quality.smooth_edges && side == 1);
+  inputs.switches.GAINS = samples.gains != nullptr;
   if (samples.gains) inputs.images.push_back(InputOf(UNIT_GAINS, *samples.gains));
-  return Show(workspace, PixelShader::kResolvePixel, inputs, size, settings, layers,
-              std::max(kCreaseSlope / frustum.Resolution(), 1e-4));
+  return Show(workspace, PixelShader::kResolvePixel, inputs, {frustum.size.width / side, frustum.size.height / side}, settings, layers, crease);
 }
 
 ResolvedImages Warp(Workspace& workspace, const gl::Target& light, const gl::Target& places,
                     const Settings& settings, std::bitset<kLayerCount> layers) {
   return Show(workspace, PixelShader::kWarpPixel,
-              {.images = {InputOf(UNIT_RADIANCE, light), InputOf(UNIT_WARP, places)}}, places.size,
+              {.switches = {.SUPERSAMPLING = LevelOf(settings.quality).supersampling}, .images = {InputOf(UNIT_RADIANCE, light), InputOf(UNIT_WARP, places)}}, places.size,
               settings, layers, 0);
 }
 

@@ -13,7 +13,7 @@ float Evenness(vec2 pixel, vec3 n) {
   vec2 partner = 1 - 2 * floor(2 * fract(0.5 * pixel));
   vec3 change = abs(UnpackNormal(Fetch(screen_gbuffer, pixel + vec2(partner.x, 0))) - n) +
                 abs(UnpackNormal(Fetch(screen_gbuffer, pixel + vec2(0, partner.y))) - n);
-  return Saturate(2 - 5 * length(change));
+  return Saturate(2 - length(change));
 }
 
 void FindGain(vec2 pixel) {

@@ -8,7 +8,7 @@ INPUT(sampler2DRect, gains, UNIT_GAINS);
 vec4 WithGain(vec4 light, vec2 pixel) {
   vec2 at = vec2(RayThrough(screen.gain_map, pixel));
   // A little of the neighbours stands in for the samples that were not looked at.
-  vec4 gain = 0.5 * (Bilinear(gains, at + 0.3) + Bilinear(gains, at - 0.3));
+  vec4 gain = 0.5 * (Bilinear(gains, at + 0.2) + Bilinear(gains, at - 0.2));
   return vec4(vec3(light) * gain.w + vec3(gain) * light.w, light.w);
 }
 

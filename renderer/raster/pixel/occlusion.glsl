@@ -98,7 +98,7 @@ void BlurOcclusion(vec2 pixel) {
     for (int right = BLUR_START; right < BLUR_START + 4; ++right) {
       vec3 other = ScreenPoint(pixel + vec2(right, down),
                                DepthOf(Beside(screen_gbuffer, pixel, right, down)));
-      float weight = 1 / (1 + min(Square(dot(other - p, across)), 1e6));
+      float weight = 1 / (1 + 5 * min(Square(dot(other - p, across)), 1e6));
       sum += Beside(occlusions, pixel, right, down) * weight;
       total += weight;
     }

@@ -89,7 +89,7 @@ vec3 ShadingNormal(vec3 bump) {
 float Widened(float roughness, vec3 normal) {
   vec3 dx = dFdx(normal);
   vec3 dy = dFdy(normal);
-  float spread = min(0.2 * (dot(dx, dx) + dot(dy, dy)), 0.18);
+  float spread = min(0.12 * (dot(dx, dx) + dot(dy, dy)), 0.18);
   return sqrt(sqrt(min(Square(Square(roughness)) + spread, 1)));
 }
 
