@@ -42,20 +42,32 @@ class Planner {
     Plan best = Whole(tile);
     const double area = 1.0 * tile.width * tile.height;
     if (best.cost <= area + 2 * kFaceCost || area == 1) return best;
-    const bool across = tile.width >= tile.height;
-    Rect first = tile;
-    Rect second = tile;
-    (across ? first.width : first.height) /= 2;
-    (across ? second.x : second.y) += across ? first.width : first.height;
-    (across ? second.width : second.height) -= across ? first.width : first.height;
-    Plan halves = Split(first);
-    const Plan rest = Split(second);
-    halves.faces.insert(halves.faces.end(), rest.faces.begin(), rest.faces.end());
-    halves.cost += rest.cost;
-    return halves.cost < best.cost ? halves : best;
+    const int length = std::max(tile.width, tile.height);
+    Plan parts = Cut(tile, {length / 2, length});
+    // The subject tends to be in the middle, and is drawn for each face that it touches.
+    if (area == static_cast<double>(lens_.size().area()) && length >= 4) {
+      parts.cost += kFaceCost;
+      const Plan about = Cut(tile, {length / 4, length - length / 4, length});
+      if (about.cost < parts.cost) parts = about;
+    }
+    return parts.cost < best.cost ? parts : best;
   }
 
  private:
+  // Into parts that end at these places along its longer side.
+  Plan Cut(const Rect& tile, std::initializer_list<int> ends) const {
+    const bool across = tile.width >= tile.height;
+    Plan all{.cost = 0};
+    for (int start = 0; const int end : ends) {
+      const Plan part = Split(across ? Rect{tile.x + start, tile.y, end - start, tile.height}
+                                     : Rect{tile.x, tile.y + start, tile.width, end - start});
+      all.faces.insert(all.faces.end(), part.faces.begin(), part.faces.end());
+      all.cost += part.cost;
+      start = end;
+    }
+    return all;
+  }
+
   // The cheaper of a face that is aimed at the tile and one that looks along the camera's axis.
   Plan Whole(const Rect& tile) const {
     if (std::max(tile.width, tile.height) > max_side_) return {};

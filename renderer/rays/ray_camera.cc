@@ -13,7 +13,11 @@ void RayCamera::Place(const CameraRays& rays, Packet& packet) const {
           turn_(axis, 0) * v[0] + turn_(axis, 1) * v[1] + turn_(axis, 2) * v[2] + offset[axis];
     }
   };
-  turn(rays.origin, eye_, packet.origin);
+  if (parallel_) {
+    turn(rays.origin, eye_, packet.origin);
+  } else {
+    for (int axis = 0; axis < 3; ++axis) packet.origin[axis].fill(eye_[axis]);
+  }
   turn(rays.direction, Eigen::Vector3f::Zero(), packet.direction);
   packet.near.fill(near_);
   const auto& [x, y, z] = packet.direction;

@@ -16,18 +16,21 @@ using Eigen::Vector3d;
 using std::numbers::pi;
 
 constexpr size_t kKeptRays = 16 << 20;
+constexpr size_t kKeptLenses = 64;
 
 }  // namespace
 
 Lens::Lens(const Camera& camera) : size_(camera.size), projection_(camera.projection) {
   std::copy(camera.distortion.begin(), camera.distortion.end(), c_.begin());
   curved_ = depth_is_distance() || c_ != decltype(c_){};
-  if (curved_ && projection_ != Projection::kPanorama) TabulateRadii();
+  static RecentCache<Radii> cache(kKeptLenses);
+  if (curved_ && projection_ != Projection::kPanorama)
+    radii_ = cache.Get(Hash(projection_, c_), 1, [&] { return TabulateRadii(); });
 
   const double half_angle = camera.fov_y_rad / 2;
   const double half_height = orthographic() ? camera.orthographic_height / 2
                              : projection_ == Projection::kFisheye
-                                 ? Distort({0, std::min(half_angle, ideal_radii_.back())}).y()
+                                 ? Distort({0, std::min(half_angle, radii_->ideal.back())}).y()
                                  : std::tan(half_angle);
   const double focal = size_.height / (2 * half_height);
   k_ = camera.calibration.value_or(
@@ -38,17 +41,19 @@ Lens::Lens(const Camera& camera) : size_(camera.size), projection_(camera.projec
   }
 }
 
-void Lens::TabulateRadii() {
+Lens::Radii Lens::TabulateRadii() const {
   constexpr int kSteps = 2048;
   const bool fisheye = projection_ == Projection::kFisheye;
+  Radii radii;
   for (int i = 0; i <= kSteps; ++i) {
     const double radius = fisheye ? pi * i / kSteps : std::tan(0.499 * pi * i / kSteps);
     // Tangential terms are even, so they cancel.
     const double distorted = (Distort({radius, 0}).x() - Distort({-radius, 0}).x()) / 2;
-    if (i > 1 && !(distorted > distorted_radii_.back())) break;
-    ideal_radii_.push_back(radius);
-    distorted_radii_.push_back(distorted);
+    if (i > 1 && !(distorted > radii.distorted.back())) break;
+    radii.ideal.push_back(radius);
+    radii.distorted.push_back(distorted);
   }
+  return radii;
 }
 
 uint64_t Lens::key() const { return Hash(size_, projection_, c_, k_); }
@@ -71,16 +76,16 @@ std::optional<Vector2d> Lens::Undistort(const Vector2d& distorted) const {
   constexpr double kDelta = 1e-7;
   const double radius = distorted.norm();
   const size_t above =
-      std::lower_bound(distorted_radii_.begin() + 1, distorted_radii_.end() - 1, radius) -
-      distorted_radii_.begin();
-  const double share = (radius - distorted_radii_[above - 1]) /
-                       (distorted_radii_[above] - distorted_radii_[above - 1]);
+      std::lower_bound(radii_->distorted.begin() + 1, radii_->distorted.end() - 1, radius) -
+      radii_->distorted.begin();
+  const double share = (radius - radii_->distorted[above - 1]) /
+                       (radii_->distorted[above] - radii_->distorted[above - 1]);
   Vector2d ideal = distorted.normalized() *
-                   std::lerp(ideal_radii_[above - 1], ideal_radii_[above], std::min(share, 1.0));
+                   std::lerp(radii_->ideal[above - 1], radii_->ideal[above], std::min(share, 1.0));
   for (int turn = 0; turn < 12; ++turn) {
     const Vector2d at = Distort(ideal);
     if ((at - distorted).norm() <= 1e-9 * radius)
-      return ideal.norm() <= ideal_radii_.back() ? std::optional(ideal) : std::nullopt;
+      return ideal.norm() <= radii_->ideal.back() ? std::optional(ideal) : std::nullopt;
     Eigen::Matrix2d slopes;
     slopes << Distort(ideal + Vector2d(kDelta, 0)) - at, Distort(ideal + Vector2d(0, kDelta)) - at;
     ideal += kDelta * slopes.inverse() * (distorted - at);
@@ -114,7 +119,7 @@ std::optional<Vector2d> Lens::Project(const Vector3d& point) const {
     const bool fisheye = projection_ == Projection::kFisheye;
     if (!fisheye && point.z() <= 0) return std::nullopt;
     at = fisheye ? (at.normalized() * std::atan2(at.norm(), point.z())).eval() : at / point.z();
-    if (curved_ && at.norm() > ideal_radii_.back()) return std::nullopt;
+    if (curved_ && at.norm() > radii_->ideal.back()) return std::nullopt;
     if (curved_) at = Distort(at);
   }
   return Vector2d(k_.fx * at.x() + k_.cx, k_.fy * at.y() + k_.cy);

@@ -41,19 +41,23 @@ class Lens {
   Eigen::Vector2d Between(const Eigen::Vector2d& from, const Eigen::Vector2d& to) const;
 
  private:
+  // Ideal radii (the tangent of the angle, or for a fisheye the angle), and what distortion makes
+  // of each, for as far as that rises.
+  struct Radii {
+    std::vector<double> ideal;
+    std::vector<double> distorted;
+  };
+
   Eigen::Vector2d Distort(const Eigen::Vector2d& ideal) const;
   std::optional<Eigen::Vector2d> Undistort(const Eigen::Vector2d& distorted) const;
-  void TabulateRadii();
+  Radii TabulateRadii() const;
 
   Extent size_;
   Projection projection_;
   bool curved_ = false;
   std::array<double, 12> c_{};  // In OpenCV's order for the projection.
   Intrinsics k_;
-  // Ideal radii (the tangent of the angle, or for a fisheye the angle), and what distortion makes
-  // of each, for as far as that rises.
-  std::vector<double> ideal_radii_;
-  std::vector<double> distorted_radii_;
+  std::shared_ptr<const Radii> radii_;
 };
 
 /// The rays through the centres of a lens's pixels. Those of a curved lens are slow to find, so

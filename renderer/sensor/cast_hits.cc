@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cstring>
 
 #include "renderer/core/parallel.h"
 #include "renderer/rays/mesh_point.h"
@@ -33,6 +34,24 @@ struct Block {
   Packet packet;
   Packet::Lanes<size_t> pixels;
 };
+
+// Whether the block lies inside the image, and all its rays sense what its first has hit.
+bool IsPlain(const RayScene& scene, const Block& block, const Hit& first) {
+  const Packet& packet = block.packet;
+  const auto even = [](const Packet::Lanes<uint32_t>& lanes) {
+    return std::memcmp(lanes.data(), lanes.data() + 1, sizeof lanes - sizeof lanes[0]) == 0;
+  };
+  if (block.pixels.back() == kNoPixel || !even(packet.geometry)) return false;
+  return !first.found() || (even(packet.instance) && even(packet.triangle) &&
+         scene.surface(first.surface).material.alpha_mode == AlphaMode::kOpaque &&
+         Senses(scene, packet.RayAt(0).direction, first));
+}
+
+[[gnu::always_inline]] inline float DepthOf(const SeenTriangle& triangle, const Block& block, int i, float rough) {
+  const auto& [origin, direction] = block.exact;
+  return triangle.ExactDepth({origin[0][i], origin[1][i], origin[2][i]},
+                             {direction[0][i], direction[1][i], direction[2][i]}, rough);
+}
 
 // Makes a visitor for each band of the image, and gives it the band's blocks.
 template <typename MakeVisitor>
@@ -70,6 +89,18 @@ Layers CastHits(const Snapshot& snapshot, const RayScene& scene, const View& vie
   ForEachBlock(scene, view, [&] {
     return [&, triangle = SeenTriangle()](Block& block) mutable {
       scene.Intersect(block.packet, /*coherent=*/true);
+      if (const Hit hit = block.packet.HitAt(0); IsPlain(scene, block, hit)) {
+        Packet::Lanes<float> found;
+        found.fill(INFINITY);
+        if (hit.found()) triangle.MoveTo(seen, hit.surface, hit.triangle);
+        for (int i = 0; i < Packet::kRays && hit.found(); ++i) found[i] = DepthOf(triangle, block, i, block.packet.far[i]);
+        for (int i = 0; i < Packet::kRays; i += kSide) {
+          std::fill_n(surfaces + block.pixels[i], kSide, hit.surface + 1);
+          std::fill_n(triangles + block.pixels[i], kSide, hit.found() ? hit.triangle : 0);
+          std::copy_n(&found[i], kSide, depths + block.pixels[i]);
+        }
+        return;
+      }
       for (int i = 0; i < Packet::kRays; ++i) {
         const size_t pixel = block.pixels[i];
         if (pixel == kNoPixel) continue;
@@ -86,10 +117,7 @@ Layers CastHits(const Snapshot& snapshot, const RayScene& scene, const View& vie
         depths[pixel] = INFINITY;
         if (!hit.found()) continue;
         triangle.MoveTo(seen, hit.surface, hit.triangle);
-        const auto& [origin, direction] = block.exact;
-        depths[pixel] =
-            triangle.ExactDepth({origin[0][i], origin[1][i], origin[2][i]},
-                                {direction[0][i], direction[1][i], direction[2][i]}, hit.t);
+        depths[pixel] = DepthOf(triangle, block, i, hit.t);
       }
     };
   });
