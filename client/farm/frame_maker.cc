@@ -64,6 +64,7 @@ class Maker {
     inputs_ = std::make_unique<InputDigest>(session_->files());
     next_step_ = 0;
     current_ = nullptr;
+    step_files_ = {};
     moves_.Clear();
   }
 
@@ -118,12 +119,15 @@ class Maker {
     while (current_ == nullptr || current_->request.sequence() < moment) {
       const JobStep& step = run_.plan.steps.at(next_step_++);
       const v1::Edit& edit = step.request.edit();
+      if (next_step_ > 1 && &step - 1 == current_) step_files_[0] = step_files_[1];
       if (OnlyPoses(edit)) {
         moves_place_ = step.place + (moves_.poses().empty() ? "" : " or before");
         for (const auto& [name, pose] : edit.poses()) (*moves_.mutable_poses())[name] = pose;
         inputs_->Add(edit, {});
       } else {
-        inputs_->Add(edit, Edit(edit, step.place, step.names_files ? &folder : nullptr));
+        const Files files = Edit(edit, step.place, step.names_files ? &folder : nullptr);
+        inputs_->Add(edit, files);
+        if (!files.empty()) step_files_[1] = DigestOf(step_files_[1] + DigestOfFiles(files));
       }
       if (!step.request.no_frames()) current_ = &step;
     }
@@ -138,6 +142,12 @@ class Maker {
     *request.mutable_views() = step.request.views();
     std::string inputs = DigestOfMessage(request);
     Sent sent{step.place, {{"frame", frame}, {"job", job_id_}, {"time", request.time()}}};
+    // A frame overlaps the one before it, so that a change anywhere shows between two neighbours.
+    for (const uint64_t i : {0, 1}) {
+      if (!step_files_[1].empty() && step.request.sequence() + i > 0)
+        sent.record["sources"][fmt::format("a file that one of the first {} steps names",
+                                           step.request.sequence() + i)] = step_files_[i];
+    }
     if (!variation.empty()) {
       sent.place = fmt::format("{}: vary, at frame {}", Printable(run_.plan.file.string()), frame);
       const Json& varied = sent.record["varied"] =
@@ -148,9 +158,11 @@ class Maker {
         return wire::NamesFiles(request.edit().change());
       });
       const std::filesystem::path folder = run_.plan.file.parent_path();
-      if (files)
-        inputs +=
-            DigestOfFiles(Edit(std::exchange(*request.mutable_edit(), {}), sent.place, &folder));
+      if (files) {
+        const Files named = Edit(std::exchange(*request.mutable_edit(), {}), sent.place, &folder);
+        inputs += DigestOfFiles(named);
+        for (const auto& [path, file] : named) sent.record["sources"][Quoted(path)] = file.digest();
+      }
     }
     sent.record["inputs"] = inputs_->With(inputs);
     if (run_.manifest.Keep(sent.record)) return Finish(frame, 0);
@@ -171,7 +183,9 @@ class Maker {
   std::unique_ptr<InputDigest> inputs_;
   size_t next_step_ = 0;
   const JobStep* current_ = nullptr;  // The last that draws.
-  v1::Edit moves_;                    // Not yet sent.
+  // Digests of the files that steps have named, up to the one that drew before it and up to it.
+  std::array<std::string, 2> step_files_;
+  v1::Edit moves_;  // Not yet sent.
   std::string moves_place_;
 };
 

@@ -71,7 +71,10 @@ bool Manifest::Keep(const Json& record) const {
   const fs::path path = RecordPath(record["frame"]);
   Json old = ReadObject(path);
   if (old["inputs"] != record["inputs"] || !Intact(old)) return false;
-  if (std::exchange(old["job"], record["job"]) != record["job"]) WriteFile(path, old.dump());
+  if (old["job"] == record["job"]) return true;
+  old.erase("sources");
+  old.update(record);
+  WriteFile(path, old.dump());
   return true;
 }
 
@@ -104,9 +107,18 @@ void Manifest::Gather(bool verify, const std::function<void(const Json&)>& visit
   const Json job = ReadJob();
   std::vector<uint64_t> good;
   std::vector<uint64_t> bad;
+  std::map<std::string, std::pair<uint64_t, Json>> sources;  // With the first frame of each.
+  std::string clash;
   for (uint64_t frame = 0; frame < job.at("end"); ++frame) {
     Json record = ReadObject(RecordPath(frame));
     (record["job"] == job.at("id") && (!verify || Intact(record)) ? good : bad).push_back(frame);
+    if (good.empty() || good.back() != frame) continue;
+    for (const auto& [source, digest] : record["sources"].items()) {
+      const auto& [first, known] = sources.try_emplace(source, frame, digest).first->second;
+      if (known != digest && clash.empty())
+        clash = fmt::format("frames {} and {} were made from different versions of {}", first,
+                            frame, source);
+    }
   }
   if (const uint64_t frames = job.at("frames"); good.size() < frames) {
     bad.resize(std::min<size_t>(bad.size(), 10));
@@ -115,10 +127,12 @@ void Manifest::Gather(bool verify, const std::function<void(const Json&)>& visit
          "again",
          frames - good.size(), frames, fmt::join(bad, ", "));
   }
+  if (!clash.empty()) Fail(ErrorCode::kUnavailable, "{}; render the job again", Printable(clash));
   AtomicFile lines(out_ / "manifest.jsonl");
   for (const uint64_t frame : good) {
     Json record = ReadObject(RecordPath(frame));
     record.erase("job");
+    record.erase("sources");
     lines.Write(record.dump() + "\n");
     if (visit) visit(record);
   }

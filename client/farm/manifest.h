@@ -22,7 +22,8 @@ class Manifest {
   Json ReadJob() const;
 
   /// Whether the frame's files are there, unharmed, and made from the same inputs. `record` has its
-  /// "frame", its "job" and the digest of its "inputs". The frame is then counted for that job.
+  /// "frame", its "job" and the digest of its "inputs", and may have "sources": digests of files
+  /// that the job's id does not cover. The frame is then counted for that job.
   bool Keep(const Json& record) const;
   /// Returns how many files it wrote.
   size_t Save(Json record, v1::Rendering rendering) const;

@@ -8,7 +8,6 @@
 #include "renderer/core/error.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
-#include "renderer/import/mesh_file_references.h"
 #include "renderer/import/prepare_texture.h"
 
 namespace farlight {
@@ -43,7 +42,28 @@ MaterialFactors ReadFactors(const aiMaterial& source) {
   return factors;
 }
 
+// Blender writes normal maps as bump maps. Their mean is blue, where heights are grey.
+bool HoldsNormals(const Texture& texture) {
+  const uint32_t mean = texture.texels.back();
+  return (mean >> 16 & 0xff) > std::max(mean & 0xff, mean >> 8 & 0xff) + 16;
+}
+
 }  // namespace
+
+MeshFileMaterials::MeshFileMaterials(const AssetFiles& files, std::set<std::string>& warnings)
+    : files_(files), warnings_(warnings) {
+  for (const auto& [path, bytes] : files.side) {
+    if (FileType(path) == ".mtl") maps_.merge(ReadMtlMaps(bytes));
+  }
+}
+
+MtlMap MeshFileMaterials::MapOf(const aiMaterial& source, const char* keyword, int type) const {
+  if (const auto found = maps_.find({source.GetName().C_Str(), keyword}); found != maps_.end())
+    return found->second;
+  aiString name;
+  source.GetTexture(static_cast<aiTextureType>(type), 0, &name);
+  return {name.C_Str()};
+}
 
 std::shared_ptr<const Texture> MeshFileMaterials::Load(const std::string& written,
                                                        TexelFormat format) {
@@ -63,25 +83,34 @@ Material MeshFileMaterials::Read(const aiMaterial& source) {
       source.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME))
     return material;
   static_cast<MaterialFactors&>(material) = ReadFactors(source);
-  const auto name_of = [&](aiTextureType type) {
-    aiString name;
-    source.GetTexture(type, 0, &name);
-    return std::string(name.C_Str());
-  };
-  const auto use = [&](TextureSlot slot, aiTextureType type) {
-    if (name_of(type).empty()) return false;
-    material.textures[slot].texture = Load(name_of(type), FormatFor(slot));
+  const auto use = [&](TextureSlot slot, const MtlMap& map) {
+    if (map.file.empty()) return false;
+    const Wrap wrap = map.clamp ? Wrap::kClamp : Wrap::kRepeat;
+    const auto [across, up] = map.scale;
+    material.textures[slot] = {Load(map.file, FormatFor(slot)),
+                               {wrap, wrap},
+                               {across, 0, map.offset[0], 0, up, 1 - up - map.offset[1]}};
     return material.textures[slot].texture != nullptr;
   };
   // The colour beside a texture is a leftover of the tool, often grey or black.
-  if (use(kBaseColor, aiTextureType_DIFFUSE)) {
+  if (const MtlMap color = MapOf(source, "map_kd", aiTextureType_DIFFUSE); use(kBaseColor, color)) {
     material.base_color = {1, 1, 1};
-    if (name_of(aiTextureType_OPACITY) == name_of(aiTextureType_DIFFUSE) && material.opacity == 1)
+    if (MapOf(source, "map_d", aiTextureType_OPACITY).file == color.file && material.opacity == 1)
       material.alpha_mode = AlphaMode::kMask;
   }
-  if (use(kEmissive, aiTextureType_EMISSIVE) && material.emissive == std::array<float, 3>{})
+  if (use(kEmissive, MapOf(source, "map_ke", aiTextureType_EMISSIVE)) &&
+      material.emissive == std::array<float, 3>{})
     material.emissive = {1, 1, 1};
-  if (files_.type == ".obj") use(kNormal, aiTextureType_NORMALS);  // A DAE's may be heights.
+  MtlMap bumps = MapOf(source, "norm", aiTextureType_NORMALS);
+  const bool surely_normals = files_.type == ".obj" && !bumps.file.empty();
+  if (bumps.file.empty()) bumps = MapOf(source, "bump", aiTextureType_HEIGHT);
+  if (!use(kNormal, bumps)) return material;
+  material.normal_scale = bumps.bump;
+  if (!surely_normals && !HoldsNormals(*material.textures[kNormal].texture)) {
+    material.textures[kNormal] = {};
+    warnings_.insert(fmt::format(
+        "its bump map {} holds heights, which are ignored; give a normal map", Quoted(bumps.file)));
+  }
   return material;
 }
 

@@ -4,12 +4,14 @@
 #include <cstdlib>
 #include <set>
 
+#include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 
 namespace farlight {
 namespace {
 
 constexpr std::string_view kSpace = " \t\r\n";
+constexpr size_t kLongestName = 1023;  // As in Assimp.
 
 std::string_view Trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
@@ -24,32 +26,42 @@ std::string_view AfterFirstWord(std::string_view text) {
   return Trimmed(text.substr(FirstWord(text).size()));
 }
 
-// What follows each of `keywords` at the start of a line.
-std::vector<std::string> Statements(std::string_view text, const std::set<std::string>& keywords) {
-  std::vector<std::string> found;
+// Each of `keywords` at the start of a line, and what follows it.
+std::vector<std::pair<std::string, std::string_view>> Statements(
+    std::string_view text, const std::set<std::string>& keywords) {
+  std::vector<std::pair<std::string, std::string_view>> found;
   for (text = WithoutBom(text); !text.empty();) {
     const auto end =
         std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
     const std::string_view line = Trimmed({text.begin(), end});
     text = {end + (end != text.end()), text.end()};
     if (line.starts_with('v') || line.starts_with('f')) continue;  // Nearly all of a large file.
-    if (keywords.contains(Lowercase(FirstWord(line)))) found.emplace_back(AfterFirstWord(line));
+    const std::string keyword = Lowercase(FirstWord(line));
+    if (keywords.contains(keyword)) found.emplace_back(keyword, AfterFirstWord(line));
   }
   return found;
 }
 
 // A map's options, such as "-s 2 2 1" and "-clamp on", come before its name.
-std::string WithoutOptions(std::string_view map) {
-  const auto is_number = [](const std::string& word) {
-    char* end = nullptr;
-    std::strtod(word.c_str(), &end);
-    return !word.empty() && *end == '\0';
-  };
-  while (map.starts_with('-') && !AfterFirstWord(map).empty()) {
-    map = AfterFirstWord(AfterFirstWord(map));
-    while (is_number(std::string(FirstWord(map)))) map = AfterFirstWord(map);
+MtlMap ReadMap(std::string_view text) {
+  MtlMap map;
+  while (text.starts_with('-') && !AfterFirstWord(text).empty()) {
+    const std::string option = Lowercase(FirstWord(text));
+    text = AfterFirstWord(text);
+    if (option == "-clamp") map.clamp = Lowercase(FirstWord(text)) == "on";
+    for (size_t i = 0; !text.empty(); ++i, text = AfterFirstWord(text)) {
+      const std::string word(FirstWord(text));
+      char* end = nullptr;
+      const float value = std::strtof(word.c_str(), &end);
+      if (*end != '\0' && i > 0) break;
+      if (*end != '\0' || !(std::abs(value) <= limits::kMagnitude)) continue;
+      if (option == "-s" && i < 2) map.scale[i] = value;
+      if (option == "-o" && i < 2) map.offset[i] = value;
+      if (option == "-bm") map.bump = value;
+    }
   }
-  return std::string(map);
+  map.file = text;
+  return map;
 }
 
 // The text of each <init_from> of the images, or of the <ref> in it.
@@ -94,7 +106,24 @@ std::optional<std::string_view> FindSideFile(const AssetFiles& files, std::strin
 }
 
 std::vector<std::string> MaterialLibraries(std::string_view obj) {
-  return Statements(obj, {"mtllib"});
+  std::vector<std::string> libraries;
+  for (const auto& statement : Statements(obj, {"mtllib"}))
+    libraries.emplace_back(statement.second);
+  return libraries;
+}
+
+MtlMaps ReadMtlMaps(std::string_view mtl) {
+  MtlMaps maps;
+  std::string material;
+  for (const auto& [keyword, rest] :
+       Statements(mtl, {"newmtl", "map_kd", "map_ke", "norm", "bump", "map_bump"})) {
+    if (keyword == "newmtl") {
+      material = rest.substr(0, kLongestName);
+    } else {
+      maps[{material, keyword == "map_bump" ? "bump" : keyword}] = ReadMap(rest);
+    }
+  }
+  return maps;
 }
 
 std::vector<Reference> ListMeshFileReferences(const std::string& type, std::string_view file) {
@@ -102,8 +131,7 @@ std::vector<Reference> ListMeshFileReferences(const std::string& type, std::stri
   if (type == ".obj") names = MaterialLibraries(file);
   if (type == ".dae") names = ColladaImages(file);
   if (type == ".mtl") {
-    for (const std::string& map : Statements(file, {"map_kd", "map_ke", "norm"}))
-      names.push_back(WithoutOptions(map));
+    for (const auto& entry : ReadMtlMaps(file)) names.push_back(entry.second.file);
   }
   std::vector<Reference> references;
   for (const std::string& name : names) {

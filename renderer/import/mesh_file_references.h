@@ -2,6 +2,8 @@
 // process.
 #pragma once
 
+#include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +19,21 @@ std::optional<std::string_view> FindSideFile(const AssetFiles& files, std::strin
 
 /// Every reference is optional. `type` is a FileType.
 std::vector<Reference> ListMeshFileReferences(const std::string& type, std::string_view file);
+
+/// A texture of an MTL file.
+struct MtlMap {
+  std::string file;
+  std::array<float, 2> scale{1, 1};  ///< With the offset, of coordinates that have v up.
+  std::array<float, 2> offset{};
+  float bump = 1;
+  bool clamp = false;
+};
+
+/// By the material, and one of "map_kd", "map_ke", "norm" and "bump".
+using MtlMaps = std::map<std::pair<std::string, std::string>, MtlMap>;
+
+/// Assimp drops most of a map's options.
+MtlMaps ReadMtlMaps(std::string_view mtl);
 
 /// The material libraries of an OBJ file, as written.
 std::vector<std::string> MaterialLibraries(std::string_view obj);

@@ -5,22 +5,11 @@
 #include <sstream>
 
 #include "renderer/core/error.h"
+#include "renderer/import/ply_header.h"
 #include "renderer/shading/color.h"
 
 namespace farlight {
 namespace {
-
-struct Property {
-  std::string count_type;  // Of a list.
-  std::string type;
-  std::string name;
-};
-
-struct Element {
-  std::string name;
-  uint64_t count = 0;
-  std::vector<Property> properties;
-};
 
 bool IsReal(const std::string& type) { return type.starts_with("float") || type == "double"; }
 
@@ -64,7 +53,7 @@ struct Face {
   std::array<uint16_t, 4> color = Vertex().color;
 };
 
-void ReadRow(Body& body, const Element& element, Face& face) {
+void ReadRow(Body& body, const PlyFile::Element& element, Face& face) {
   constexpr std::array<std::string_view, 3> kChannels{"red", "green", "blue"};
   face.corners.clear();
   for (const auto& [count_type, type, name] : element.properties) {
@@ -82,39 +71,15 @@ void ReadRow(Body& body, const Element& element, Face& face) {
   std::ranges::sort(face.corners);
 }
 
-// Up to the faces.
-std::vector<Element> ReadHeader(std::string_view text, std::string& format) {
-  std::vector<Element> elements;
-  std::istringstream header{std::string(text)};
-  for (std::string line; std::getline(header, line);) {
-    std::istringstream words(line);
-    std::string keyword;
-    words >> keyword;
-    if (keyword == "format") words >> format;
-    if (keyword == "element") {
-      if (!elements.empty() && elements.back().name == "face") break;
-      Element& element = elements.emplace_back();
-      words >> element.name >> element.count;
-    }
-    if (keyword != "property" || elements.empty()) continue;
-    Property& property = elements.back().properties.emplace_back();
-    if (words >> property.type; property.type == "list")
-      words >> property.count_type >> property.type;
-    words >> property.name;
-  }
-  return elements;
-}
-
 }  // namespace
 
 void PaintPlyFaces(std::string_view file, MeshData& mesh) {
-  const size_t end = file.find("end_header");
-  std::string format;
-  const std::vector<Element> elements = ReadHeader(file.substr(0, end), format);
-  if (mesh.has_colors || elements.empty() || elements.back().name != "face" ||
-      std::ranges::count(elements.back().properties, "red", &Property::name) == 0)
+  const PlyFile ply = ReadPlyHeader(file);
+  const auto faces = std::ranges::find(ply.elements, "face", &PlyFile::Element::name);
+  if (mesh.has_colors || faces == ply.elements.end() ||
+      std::ranges::count(faces->properties, "red", &PlyFile::Property::name) == 0)
     return;
-  Body body(file.substr(file.find('\n', end) + 1), format);
+  Body body(ply.body, ply.format);
   std::vector<Vertex> painted;
   Face face;
   const auto next_is_in_face = [&] {
@@ -123,7 +88,7 @@ void PaintPlyFaces(std::string_view file, MeshData& mesh) {
                std::span(mesh.indices).subspan(painted.size(), 3),
                [&](double index) { return std::ranges::binary_search(face.corners, index); });
   };
-  for (const Element& element : elements) {
+  for (const PlyFile::Element& element : std::span(ply.elements.begin(), faces + 1)) {
     for (uint64_t row = 0; row < element.count; ++row) {
       ReadRow(body, element, face);
       for (size_t corners = face.corners.size(); corners > 2 && next_is_in_face(); --corners) {

@@ -42,25 +42,31 @@ ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::T
   const double crease = std::max(kCreaseSlope / frustum.Resolution(), 1e-4);
   const auto reading = [&](const gl::Target& radiance, int side, bool smooth) {
     return ShaderInputs{
-        .switches = {.ORTHOGRAPHIC = !frustum.perspective, .SUPERSAMPLING = side, .FIND_EDGES = smooth},
+        .switches = {.ORTHOGRAPHIC = !frustum.perspective,
+                     .SUPERSAMPLING = side,
+                     .FIND_EDGES = smooth},
         .images = {InputOf(UNIT_RADIANCE, radiance), InputOf(UNIT_GBUFFER, gbuffer)}};
   };
   const int side = quality.supersampling;
-  const gl::PooledTarget light =
-      side == 1 ? samples.radiance
-                : Show(workspace, PixelShader::kResolvePixel, reading(*samples.radiance, 1, quality.smooth_edges),
-                       frustum.size, settings, 1 << kLightLayer, crease).light;
+  const gl::PooledTarget light = side == 1
+                                     ? samples.radiance
+                                     : Show(workspace, PixelShader::kResolvePixel,
+                                            reading(*samples.radiance, 1, quality.smooth_edges),
+                                            frustum.size, settings, 1 << kLightLayer, crease)
+                                           .light;
   ShaderInputs inputs = reading(*light, side, quality.smooth_edges && side == 1);
   inputs.switches.GAINS = samples.gains != nullptr;
   if (samples.gains) inputs.images.push_back(InputOf(UNIT_GAINS, *samples.gains));
-  return Show(workspace, PixelShader::kResolvePixel, inputs, {frustum.size.width / side, frustum.size.height / side}, settings, layers, crease);
+  return Show(workspace, PixelShader::kResolvePixel, inputs,
+              {frustum.size.width / side, frustum.size.height / side}, settings, layers, crease);
 }
 
 ResolvedImages Warp(Workspace& workspace, const gl::Target& light, const gl::Target& places,
                     const Settings& settings, std::bitset<kLayerCount> layers) {
   return Show(workspace, PixelShader::kWarpPixel,
-              {.switches = {.SUPERSAMPLING = LevelOf(settings.quality).supersampling}, .images = {InputOf(UNIT_RADIANCE, light), InputOf(UNIT_WARP, places)}}, places.size,
-              settings, layers, 0);
+              {.switches = {.SUPERSAMPLING = LevelOf(settings.quality).supersampling},
+               .images = {InputOf(UNIT_RADIANCE, light), InputOf(UNIT_WARP, places)}},
+              places.size, settings, layers, 0);
 }
 
 }  // namespace farlight::raster

@@ -26,7 +26,8 @@ class RayCamera {
       : turn_(view.world_from_camera.linear().cast<float>()),
         eye_((view.world_from_camera.translation() - scene.origin()).cast<float>()),
         near_(static_cast<float>(view.camera.near)),
-        far_(static_cast<float>(view.camera.far)), parallel_(view.camera.projection == Projection::kOrthographic) {}
+        far_(static_cast<float>(view.camera.far)),
+        parallel_(view.camera.projection == Projection::kOrthographic) {}
 
   /// For a direction that is zero, or too long for floats, `far` is under `near`.
   void Place(const CameraRays& rays, Packet& packet) const;

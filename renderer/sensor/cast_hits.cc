@@ -42,12 +42,14 @@ bool IsPlain(const RayScene& scene, const Block& block, const Hit& first) {
     return std::memcmp(lanes.data(), lanes.data() + 1, sizeof lanes - sizeof lanes[0]) == 0;
   };
   if (block.pixels.back() == kNoPixel || !even(packet.geometry)) return false;
-  return !first.found() || (even(packet.instance) && even(packet.triangle) &&
-         scene.surface(first.surface).material.alpha_mode == AlphaMode::kOpaque &&
-         Senses(scene, packet.RayAt(0).direction, first));
+  return !first.found() ||
+         (even(packet.instance) && even(packet.triangle) &&
+          scene.surface(first.surface).material.alpha_mode == AlphaMode::kOpaque &&
+          Senses(scene, packet.RayAt(0).direction, first));
 }
 
-[[gnu::always_inline]] inline float DepthOf(const SeenTriangle& triangle, const Block& block, int i, float rough) {
+[[gnu::always_inline]] inline float DepthOf(const SeenTriangle& triangle, const Block& block, int i,
+                                            float rough) {
   const auto& [origin, direction] = block.exact;
   return triangle.ExactDepth({origin[0][i], origin[1][i], origin[2][i]},
                              {direction[0][i], direction[1][i], direction[2][i]}, rough);
@@ -93,7 +95,8 @@ Layers CastHits(const Snapshot& snapshot, const RayScene& scene, const View& vie
         Packet::Lanes<float> found;
         found.fill(INFINITY);
         if (hit.found()) triangle.MoveTo(seen, hit.surface, hit.triangle);
-        for (int i = 0; i < Packet::kRays && hit.found(); ++i) found[i] = DepthOf(triangle, block, i, block.packet.far[i]);
+        for (int i = 0; i < Packet::kRays && hit.found(); ++i)
+          found[i] = DepthOf(triangle, block, i, block.packet.far[i]);
         for (int i = 0; i < Packet::kRays; i += kSide) {
           std::fill_n(surfaces + block.pixels[i], kSide, hit.surface + 1);
           std::fill_n(triangles + block.pixels[i], kSide, hit.found() ? hit.triangle : 0);

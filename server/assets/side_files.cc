@@ -6,6 +6,11 @@
 
 namespace farlight {
 
+std::string PlaceOfCopy(const std::string& side_file) {
+  if (!side_file.starts_with('/')) return side_file;
+  return ".absolute" + std::filesystem::path(side_file).lexically_normal().string();
+}
+
 std::optional<std::map<std::string, std::string>> FindSideFiles(AssetKind kind,
                                                                 const std::string& path,
                                                                 const std::string& digest,
@@ -19,7 +24,8 @@ std::optional<std::map<std::string, std::string>> FindSideFiles(AssetKind kind,
     const MappedFile file(blobs.PathOf(bytes));
     for (const Reference& reference : ListReferences(referrer, file.bytes())) {
       const std::string relative = JoinPath(referrer, reference.path);
-      const std::string full = JoinPath(path, relative);
+      std::string full = JoinPath(path, PlaceOfCopy(relative));
+      if (offer.Lacks(full)) full = JoinPath(path, relative);
       if (reference.optional && offer.Lacks(full)) continue;
       const auto side =
           At(reference.place + " " + Quoted(reference.path), [&] { return offer.Find(full); });

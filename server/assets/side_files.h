@@ -9,6 +9,9 @@
 
 namespace farlight {
 
+/// Where a recording puts a side file, from the asset's folder. It is looked for there first.
+std::string PlaceOfCopy(const std::string& side_file);
+
 /// The digests of the files that an asset reads, by their paths from its folder. Nothing, if the
 /// offer still needs some. @pre The store has `digest`, which is that of `path`.
 std::optional<std::map<std::string, std::string>> FindSideFiles(AssetKind kind,

@@ -18,8 +18,7 @@ std::string Keep(AssetKind kind, const std::string& given, const OfferedFiles& f
   fs::path depth;  // Keeps what ".." reaches inside the folder.
   const auto sides = FindSideFiles(kind, path, digest, files.offer, files.blobs).value();
   for (const auto& [name, side] : sides) {
-    const fs::path relative = fs::path(name).lexically_normal();
-    if (relative.is_absolute()) continue;
+    const fs::path relative = fs::path(PlaceOfCopy(name)).lexically_normal();
     identity += digests[relative] = side;
     while (std::distance(depth.begin(), depth.end()) <
            std::count(relative.begin(), relative.end(), ".."))

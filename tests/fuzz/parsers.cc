@@ -2,7 +2,9 @@
 #include "client/farm/motion.h"
 #include "client/farm/variation.h"
 #include "renderer/import/calibration.h"
+#include "renderer/import/mesh_file_references.h"
 #include "renderer/import/photometry.h"
+#include "renderer/import/ply_faces.h"
 #include "server/drake/form.h"
 #include "server/drake/posted_scene.h"
 #include "server/wire/edit.h"
@@ -54,6 +56,11 @@ void ParseJob(std::string_view bytes) {
     wire::ReadJson(farm::Variation(ParseJson(job.vary())).Of(1, 5).dump(), edit);
 }
 
+void ParsePly(std::string_view bytes) {
+  MeshData square{.vertices = std::vector<Vertex>(4), .indices = {0, 1, 2, 0, 2, 3}};
+  PaintPlyFaces(bytes, square);
+}
+
 // It must return or throw Error.
 void Parse(std::string_view parser, std::string_view bytes) {
   if (Session session; parser == "scene") Open(bytes, session);
@@ -62,6 +69,8 @@ void Parse(std::string_view parser, std::string_view bytes) {
   if (parser == "form") drake::ReadForm(bytes.substr(0, bytes.find('\n')), bytes);
   if (parser == "drake") drake::SceneReader().Read(bytes, TheBackend());
   if (parser == "profile") ReadProfile(bytes);
+  if (parser == "ply") ParsePly(bytes);
+  if (parser == "mtl") ReadMtlMaps(bytes);
   if (parser == "calibration") ReadCalibration(bytes);
   if (parser == "gltf" && ListReferences("model.gltf", bytes).empty())
     Import(AssetKind::kModel, {.main = bytes, .type = ".gltf"});

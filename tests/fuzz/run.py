@@ -26,6 +26,8 @@ distortion_model: plumb_bob
 camera_matrix: {rows: 3, cols: 3, data: [50, 0, 32, 0, 50, 24, 0, 0, 1]}
 distortion_coefficients: {rows: 1, cols: 5, data: [0.1, 0, 0, 0, 0]}
 """
+PLY = """ply\nformat {} 1.0\nelement vertex 4\nproperty uchar x\nelement face 1
+property list uchar uchar vertex_indices\nproperty uchar red\nend_header\n"""
 KEYS = [{"time": t, "pose": {"position": [t, 1, 2], "look_at": [0, 0, 0]}} for t in range(3)]
 STEP = {
     "time": 1,
@@ -60,6 +62,11 @@ SEEDS = {
         "\n".join(map(str, [*LDT, *[0] * 10, 0, 180, 0, 90, 1, 2, 3, 4])),
     ],
     "calibration": [YAML, "%YAML:1.0\nK: [50, 0, 32, 0, 50, 24, 0, 0, 1]\nD: [0, 0, 0, 0]\n"],
+    "ply": [
+        PLY.format("ascii") + "0\n1\n2\n3\n4 0 1 2 3 9\n",
+        PLY.format("binary_big_endian") + "\0\1\2\3\4\0\1\2\3\7",
+    ],
+    "mtl": ["newmtl a\nmap_Kd -s 2 2 1 -o 1 -clamp on a.png\nbump -bm 2 b.png\n"],
     "gltf": [Gltf(), ANIMATED],
 }
 

@@ -133,5 +133,22 @@ TEST_P(Quality, EdgesShowTheirCoverage) {
   }
 }
 
+// Two cards meet along a line through the middle of the image, so each has half of it.
+TEST_P(Quality, EdgesKeepTheirLight) {
+  for (const double degrees : {7.0, 33.0, 78.0}) {
+    const Picture picture = Draw(J(R"({
+        'objects': [{'name': 'wall', 'plane': {'size': [20, 20]}, 'material': {'unlit': true, 'base_color': [0, 0, 0]}},
+                    {'name': 'hinge', 'pose': {'position': [0, 0, 1], 'rpy_deg': [0, 0, $]}},
+                    {'name': 'card', 'parent': 'hinge', 'plane': {'size': [8, 4]}, 'pose': {'position': [0, 2, 0]},
+                     'material': {'unlit': true, 'base_color': [1, 1, 1]}}],
+        'cameras': [{'name': 'main', 'width': 96, 'height': 96, 'pose': {'position': [0, 0, 2], 'direction': [0, 0, -1]}}],
+        'settings': {'quality': '$'}})",
+                                   degrees, GetParam()));
+    double sum = 0;
+    picture.ForEachPixel([&](int x, int y) { sum += picture.radiance(x, y).x(); });
+    EXPECT_NEAR(sum, 96 * 96 / 2.0, 1) << degrees;
+  }
+}
+
 }  // namespace
 }  // namespace farlight::test

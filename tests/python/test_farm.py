@@ -357,3 +357,20 @@ def test_a_job_from_windows_reads_the_same(farm):
     (farm.folder / "A.JOB.JSON").write_bytes(codecs.BOM_UTF8 + text.encode())
     run("render", farm.folder / "A.JOB.JSON", "--out", farm.folder / "out", check=True)
     assert farm.files() == farm.files("clean")
+
+
+@pytest.mark.parametrize("namer", ["step", "rule"])
+@pytest.mark.parametrize("redone", [1, 2, 4])
+def test_collect_finds_frames_made_from_two_versions_of_a_file(farm, namer, redone):
+    sky = {"change": {"environment": {"map": "red.png"}}}
+    steps = [{}, sky, {"no_frames": True}, {}, {"change": {"environment": {"map": "blue.png"}}}, {}]
+    (farm.folder / "steps.jsonl").write_text("\n".join(map(json.dumps, steps)))
+    farm.job(**{"steps": "steps.jsonl"} if namer == "step" else {"frames": 5, "vary": sky})
+    farm.render()
+    Image.new("RGB", (8, 4), "green").save(farm.folder / "red.png")
+    farm.render("--step", str(redone))
+    mixed = run("collect", farm.folder / "out")
+    assert mixed.returncode == 1
+    assert "different versions of" in mixed.stderr
+    farm.render()
+    run("collect", farm.folder / "out", check=True)

@@ -211,3 +211,35 @@ def test_a_concave_face_keeps_its_notch(client, tmp_path):
     covered = albedo(client, tmp_path / "l.obj")[..., 0] > 0
     assert not covered[:32, 32:].any()
     assert covered.sum() == 3 * 32 * 32
+
+
+@pytest.mark.parametrize(
+    ("options", "rows", "columns"),
+    [
+        ("-s 2 1 1", [0, 0, 1, 1], [0, 1, 0, 1]),
+        ("-o 0 0.25", [1, 0, 0, 1], [0, 0, 1, 1]),
+        ("-clamp on -blendu off -s 2 2", [0, 0, 0, 1], [0, 1, 1, 1]),
+    ],
+)
+def test_a_map_follows_its_options(client, engine, tmp_path, options, rows, columns):
+    Image.fromarray(COLORS.repeat(8, 0).repeat(8, 1)).save(tmp_path / "paint.png")
+    model = painted_quad(tmp_path, f"map_Kd {options} paint.png")
+    seen = albedo(client, model, settings={"engine": engine})
+    np.testing.assert_allclose(seen[8::16, 8::16], COLORS[rows][:, columns] / 255, atol=0.01)
+
+
+def test_a_bump_map_tilts_the_light_if_it_holds_normals(client, engine, tmp_path):
+    def brightness(material):
+        scene = scene_of({"model": str(painted_quad(tmp_path, material))})
+        scene["lights"] = [{"name": "sun", "directional": {}, "pose": {"direction": [0, 0, -1]}}]
+        options = {"outputs": ["radiance"], "settings": {"engine": engine, "samples": 4}}
+        return client.render(scene, **options)["main"].radiance[24:40, 24:40].mean()
+
+    Image.new("RGB", (2, 2), (204, 128, 230)).save(tmp_path / "normals.png")  # (0.6, 0, 0.8)
+    Image.new("L", (2, 2), 200).save(tmp_path / "heights.png")
+    flat = brightness("")
+    assert brightness("map_Bump normals.png") / flat == pytest.approx(0.8, abs=0.02)
+    halved = 0.8 / np.hypot(0.3, 0.8)
+    assert brightness("bump -bm 0.5 normals.png") / flat == pytest.approx(halved, abs=0.02)
+    with pytest.warns(UserWarning, match="'heights.png' holds heights"):
+        assert brightness("bump heights.png") == flat

@@ -10,6 +10,7 @@ from PIL import Image
 
 import farlight
 from conftest import DEMO, run, serving, wall_scene
+from gltf import Gltf
 from test_lenses import ROS_FILE
 
 OUTPUTS = ["color.png", "depth.npy", "instance.npy", "normal.npy", "flow.npy", "objects.json"]
@@ -141,3 +142,20 @@ def test_selftest_passes_here_and_fails_on_a_driver_that_draws_wrongly(client):
         assert broken.returncode == 1
         assert "FAILED" in broken.stdout
         assert "not fit for use" in broken.stderr
+
+
+def test_a_recording_keeps_a_file_that_a_model_names_by_an_absolute_path(client, tmp_path):
+    Image.new("RGB", (2, 2), "red").save(paint := tmp_path / "paint.png")
+    card = Gltf()
+    card["materials"][0]["emissiveFactor"] = [1, 1, 1]
+    card["materials"][0]["emissiveTexture"] = card.texture([[[0, 0, 0]]])
+    card["images"][0]["uri"] = str(paint)
+    scene = {
+        "objects": [{"name": "card", "model": card.save(tmp_path)}],
+        "cameras": [{"name": "main", "pose": {"position": [0, -2, 0], "look_at": [0, 0, 0]}}],
+    }
+    with client.open(scene, record=tmp_path / "recording") as session:
+        live = session.render()["main"].color
+    paint.unlink()
+    assert live[240, 320, 0] > live[240, 320, 1]
+    assert (client.render(tmp_path / "recording/scene.json")["main"].color == live).all()

@@ -109,7 +109,8 @@ Texel Fetch(const RectSampler<Texel>& image, vec2 at) {
 
 inline vec2 FetchPair(const sampler2DRect& image, vec2 at) {
   const Indices indices(IndexOf(image, at) * 2);
-  for (int row = 0; row < kBlockRows; ++row) __builtin_prefetch(Numbers(image) + indices.each[4 * row] + 96);
+  for (int row = 0; row < kBlockRows; ++row)
+    __builtin_prefetch(Numbers(image) + indices.each[4 * row] + 96);
   return vec2(std::bit_cast<vec4>(LoadFours(Numbers(image), indices)));
 }
 
