@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include "renderer/core/digest.h"
 #include "renderer/core/error.h"
@@ -70,15 +71,36 @@ void CompleteNormals(MeshData& mesh) {
   }
 }
 
+// Numbers them in the order of their first use.
 void MergeEqualVertices(MeshData& mesh) {
-  std::vector<uint32_t> remap(mesh.vertices.size());
-  uint32_t* indices = mesh.indices.data();
-  Vertex* vertices = mesh.vertices.data();
-  const size_t count = meshopt_generateVertexRemap(remap.data(), indices, mesh.indices.size(),
-                                                   vertices, remap.size(), sizeof(Vertex));
-  meshopt_remapIndexBuffer(indices, indices, mesh.indices.size(), remap.data());
-  meshopt_remapVertexBuffer(vertices, vertices, remap.size(), sizeof(Vertex), remap.data());
-  mesh.vertices.resize(count);
+  constexpr uint32_t kNone = ~0U;
+  constexpr int kMostCompared = 16;
+  std::vector<Vertex>& vertices = mesh.vertices;
+  const std::vector<uint32_t> weld = Weld(vertices);
+  std::vector<uint32_t> remap(vertices.size(), kNone);
+  // A list for each position, of the vertices that are kept.
+  std::vector<uint32_t> last = remap;
+  std::vector<uint32_t> earlier = remap;
+  uint32_t count = 0;
+  bool in_order = true;
+  for (uint32_t& index : mesh.indices) {
+    uint32_t other = last[weld[index]];
+    for (int i = 0; i < kMostCompared && remap[index] == kNone && other != kNone;
+         ++i, other = earlier[other]) {
+      if (vertices[other] == vertices[index]) remap[index] = remap[other];
+    }
+    if (remap[index] == kNone) {
+      remap[index] = count++;
+      earlier[index] = std::exchange(last[weld[index]], index);
+    }
+    in_order = in_order && remap[index] <= index;
+    index = remap[index];
+  }
+  const std::vector<Vertex> copy = in_order ? std::vector<Vertex>() : vertices;
+  for (size_t i = 0; i < remap.size(); ++i) {
+    if (remap[i] != kNone) vertices[remap[i]] = in_order ? vertices[i] : copy[i];
+  }
+  vertices.resize(count);
 }
 
 // The tangent points along +u and the bitangent up the image, which is along -v.

@@ -32,11 +32,31 @@ class ChainBuilder {
                                            vertices.data(), vertices.size(), sizeof(VertexType)));
   }
 
-  LodChain<VertexType> Finish() {
-    vertices_.shrink_to_fit();
-    indices_.shrink_to_fit();
-    return {vertices_, indices_, lods_};
+  // The exact mesh, and then a vertex for each distinct corner of each level.
+  template <typename VertexAt>
+  void AddAll(const std::vector<VertexType>& vertices, const std::vector<uint32_t>& indices,
+              const std::vector<SimplifiedLevel>& levels, VertexAt vertex_at) {
+    std::vector<std::pair<std::vector<VertexType>, std::vector<uint32_t>>> meshes(levels.size());
+    size_t vertex_count = vertices.size();
+    size_t index_count = indices.size();
+    for (size_t k = 0; k < levels.size(); ++k) {
+      const std::vector<Corner>& corners = levels[k].corners;
+      auto& [distinct, places] = meshes[k];
+      places.resize(corners.size());
+      distinct.resize(meshopt_generateVertexRemap(places.data(), nullptr, corners.size(),
+                                                  corners.data(), corners.size(), sizeof(Corner)));
+      for (size_t i = 0; i < corners.size(); ++i) distinct[places[i]] = vertex_at(corners[i]);
+      vertex_count += distinct.size();
+      index_count += places.size();
+    }
+    vertices_.reserve(vertex_count);
+    indices_.reserve(index_count);
+    Add(vertices, indices, 0);
+    for (size_t k = 0; k < levels.size(); ++k)
+      Add(meshes[k].first, meshes[k].second, levels[k].error);
   }
+
+  LodChain<VertexType> Finish() const { return {vertices_, indices_, lods_}; }
 
  private:
   std::vector<VertexType> vertices_;
@@ -48,17 +68,6 @@ struct Chains {
   ChainBuilder<Vertex> shaded;
   ChainBuilder<Position> welded;
 };
-
-// Gives each distinct corner a vertex, made by `vertex_at`.
-template <typename VertexType, typename VertexAt>
-void AddLevel(const SimplifiedLevel& level, VertexAt vertex_at, ChainBuilder<VertexType>& chain) {
-  const std::vector<Corner>& corners = level.corners;
-  std::vector<uint32_t> indices(corners.size());
-  std::vector<VertexType> vertices(meshopt_generateVertexRemap(
-      indices.data(), nullptr, corners.size(), corners.data(), corners.size(), sizeof(Corner)));
-  for (size_t i = 0; i < corners.size(); ++i) vertices[indices[i]] = vertex_at(corners[i]);
-  chain.Add(vertices, indices, level.error);
-}
 
 // The mesh with one vertex a position, and no attributes.
 MeshData Bare(const MeshData& mesh, const std::vector<uint32_t>& weld) {
@@ -76,31 +85,30 @@ MeshData Bare(const MeshData& mesh, const std::vector<uint32_t>& weld) {
   return bare;
 }
 
-void AddPositions(const MeshData& bare, float error, ChainBuilder<Position>& chain) {
+std::vector<Position> PositionsOf(const MeshData& mesh) {
   std::vector<Position> positions;
-  positions.reserve(bare.vertices.size());
-  for (const Vertex& vertex : bare.vertices) positions.push_back(vertex.position);
-  chain.Add(positions, bare.indices, error);
+  positions.reserve(mesh.vertices.size());
+  for (const Vertex& vertex : mesh.vertices) positions.push_back(vertex.position);
+  return positions;
 }
 
 void AddShaded(const MeshData& mesh, const std::vector<SimplifiedLevel>& levels,
                ChainBuilder<Vertex>& chain) {
-  chain.Add(mesh.vertices, mesh.indices, 0);
-  const auto vertex_at = [&](Corner corner) {
+  chain.AddAll(mesh.vertices, mesh.indices, levels, [&](Corner corner) {
     Vertex vertex = mesh.vertices[corner.attributes];
     vertex.position = mesh.vertices[corner.position].position;
     return vertex;
-  };
-  for (const SimplifiedLevel& level : levels) AddLevel(level, vertex_at, chain);
+  });
 }
 
-void AddWelded(const MeshData& mesh, std::vector<SimplifiedLevel> levels,
+// The levels are of `source`.
+void AddWelded(const MeshData& bare, const MeshData& source, std::vector<SimplifiedLevel> levels,
                ChainBuilder<Position>& chain) {
   for (SimplifiedLevel& level : levels) {
     for (Corner& corner : level.corners) corner.attributes = 0;
-    AddLevel(
-        level, [&](Corner corner) { return mesh.vertices[corner.position].position; }, chain);
   }
+  chain.AddAll(PositionsOf(bare), bare.indices, levels,
+               [&](Corner corner) { return source.vertices[corner.position].position; });
 }
 
 void BuildChains(const MeshData& mesh, const std::vector<uint32_t>& weld, Chains& chains) {
@@ -108,17 +116,14 @@ void BuildChains(const MeshData& mesh, const std::vector<uint32_t>& weld, Chains
   if (mesh.indices.size() / 3 > kManyTriangles) {
     const std::vector<SimplifiedLevel> levels = simplified();
     return tbb::parallel_invoke([&] { AddShaded(mesh, levels, chains.shaded); },
-                                [&] {
-                                  AddPositions(Bare(mesh, weld), 0, chains.welded);
-                                  AddWelded(mesh, levels, chains.welded);
-                                });
+                                [&] { AddWelded(Bare(mesh, weld), mesh, levels, chains.welded); });
   }
   // Without attributes to keep, it gets simpler.
   tbb::parallel_invoke([&] { AddShaded(mesh, simplified(), chains.shaded); },
                        [&] {
                          const MeshData bare = Bare(mesh, weld);
-                         AddPositions(bare, 0, chains.welded);
-                         AddWelded(bare, Simplify(bare.vertices, Weld(bare.vertices), bare.indices),
+                         AddWelded(bare, bare,
+                                   Simplify(bare.vertices, Weld(bare.vertices), bare.indices),
                                    chains.welded);
                        });
 }
@@ -162,7 +167,8 @@ std::shared_ptr<const Mesh> PrepareMesh(std::vector<MeshLevel> levels) {
     storage->contents.shaded.Add(mesh.vertices, mesh.indices, error);
     const std::vector<uint32_t> weld = Weld(mesh.vertices);
     mesh.closed = IsClosed(mesh, weld);
-    AddPositions(Bare(mesh, weld), error, storage->contents.welded);
+    const MeshData bare = Bare(mesh, weld);
+    storage->contents.welded.Add(PositionsOf(bare), bare.indices, error);
   }
   return Assemble(levels.front().mesh, storage);
 }

@@ -1,53 +1,101 @@
 #include "renderer/import/proximity.h"
 
-#include <tbb/parallel_invoke.h>
+#include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace farlight {
 
+using Eigen::AlignedBox3f;
 using Eigen::Vector3f;
 
-constexpr size_t kTrianglesATask = 50'000;
+constexpr size_t kTrianglesATask = 20'000;
 
-Proximity::Proximity(std::vector<Triangle> triangles)
-    : triangles_(std::move(triangles)), boxes_(2 * std::bit_ceil(triangles_.size() / 4 + 1)) {
-  Build(1);
+struct Proximity::Centre {
+  Vector3f place;
+  uint32_t triangle = 0;
+};
+
+Proximity::Proximity(std::span<const Triangle> triangles) : leaves_((triangles.size() + 3) / 4) {
+  std::vector<Centre> centres(triangles.size());
+  for (uint32_t i = 0; i < centres.size(); ++i)
+    centres[i] = {triangles[i][0] + triangles[i][1] + triangles[i][2], i};
+  size_t room = 16;
+  while (room < triangles.size()) room *= 4;
+  nodes_.resize((room / 4 - 1) / 3);
+  Build(0, centres, room, triangles);
 }
 
-std::pair<size_t, size_t> Proximity::RangeOf(size_t node) const {
-  const size_t row = std::bit_floor(node);
-  return {(node - row) * triangles_.size() / row, (node - row + 1) * triangles_.size() / row};
-}
-
-void Proximity::Build(size_t node) {
-  const auto [begin, end] = RangeOf(node);
-  for (size_t i = begin; i < end; ++i) {
-    for (const Vector3f& corner : triangles_[i]) boxes_[node].extend(corner);
+// The node has `room` for triangles.
+AlignedBox3f Proximity::Build(size_t node, std::span<Centre> centres, size_t room,
+                              std::span<const Triangle> triangles) {
+  AlignedBox3f whole;
+  if (centres.empty()) return whole;
+  if (node >= nodes_.size()) {
+    for (int i = 0; i < 12; ++i) {
+      const Vector3f& corner = triangles[centres[i / 3 % centres.size()].triangle][i % 3];
+      whole.extend(corner);
+      for (int axis = 0; axis < 3; ++axis)
+        leaves_[node - nodes_.size()][i % 3][axis][i / 3] = corner[axis];
+    }
+    return whole;
   }
-  if (2 * node >= boxes_.size()) return;
-  Eigen::Index axis = 0;
-  boxes_[node].sizes().maxCoeff(&axis);
-  const auto centre = [&](const Triangle& t) { return t[0][axis] + t[1][axis] + t[2][axis]; };
-  Triangle* all = triangles_.data();
-  std::nth_element(all + begin, all + RangeOf(2 * node).second, all + end,
-                   [&](const Triangle& a, const Triangle& b) { return centre(a) < centre(b); });
-  if (end - begin > kTrianglesATask)
-    return tbb::parallel_invoke([&] { Build(2 * node); }, [&] { Build(2 * node + 1); });
-  Build(2 * node);
-  Build(2 * node + 1);
+  const auto part = [&](size_t first, size_t count) {
+    const std::span<Centre> rest = centres.subspan(std::min(first, centres.size()));
+    return rest.first(std::min(count, rest.size()));
+  };
+  const auto split = [&](size_t first, size_t half) {
+    const std::span<Centre> both = part(first, 2 * half);
+    if (both.size() <= half) return;
+    AlignedBox3f box;
+    for (const Centre& centre : both) box.extend(centre.place);
+    Eigen::Index axis = 0;
+    box.sizes().maxCoeff(&axis);
+    std::nth_element(
+        both.data(), &both[half], both.data() + both.size(),
+        [&](const Centre& a, const Centre& b) { return a.place[axis] < b.place[axis]; });
+  };
+  split(0, room / 2);
+  split(0, room / 4);
+  split(room / 2, room / 4);
+  std::array<AlignedBox3f, 4> boxes;
+  const auto build = [&](size_t i) {
+    boxes[i] = Build(4 * node + 1 + i, part(i * room / 4, room / 4), room / 4, triangles);
+  };
+  if (centres.size() > kTrianglesATask) {
+    tbb::parallel_for(size_t{0}, size_t{4}, build);
+  } else {
+    for (size_t i = 0; i < 4; ++i) build(i);
+  }
+  for (int i = 0; i < 4; ++i) {
+    whole.extend(boxes[i]);
+    for (int axis = 0; axis < 3; ++axis) {
+      nodes_[node].least[axis][i] = boxes[i].min()[axis];
+      nodes_[node].most[axis][i] = boxes[i].max()[axis];
+    }
+  }
+  return whole;
 }
 
-bool Proximity::Search(size_t node, const Vector3f& point, float distance2, size_t& near) const {
-  const Eigen::AlignedBox3f& box = boxes_[node];
-  if ((point - point.cwiseMax(box.min()).cwiseMin(box.max())).squaredNorm() > distance2)
-    return false;
-  if (2 * node < boxes_.size())
-    return Search(2 * node, point, distance2, near) || Search(2 * node + 1, point, distance2, near);
-  const auto [begin, end] = RangeOf(node);
-  for (size_t i = begin; i < end; ++i) {
-    const auto& [a, b, c] = triangles_[i];
-    if (Facet(a, b, c).Nearest(point).first > distance2) continue;
+bool Proximity::Search(size_t node, size_t searched, const Vector3f& point, float distance2,
+                       size_t& near) const {
+  const auto& [least, most] = nodes_[node];
+  FourVectors<3> gap;
+  for (int axis = 0; axis < 3; ++axis)
+    gap[axis] = (least[axis] - point[axis]).max(point[axis] - most[axis]).max(0.0f);
+  const Four gap2 = Dot(gap, gap);
+  uint32_t reached = 0;
+  for (int i = 0; i < 4; ++i) reached |= (gap2[i] <= distance2 ? 1U : 0U) << i;
+  for (; reached != 0; reached &= reached - 1) {
+    const size_t child = 4 * node + 1 + std::countr_zero(reached);
+    if (child == searched) continue;
+    if (child < nodes_.size()) {
+      if (Search(child, 0, point, distance2, near)) return true;
+      continue;
+    }
+    const auto& [a, b, c] = leaves_[child - nodes_.size()];
+    if (Facets<3>(a, b, c).Nearest(point.data()).distance2.minCoeff() > distance2) continue;
     near = node;
     return true;
   }
@@ -56,11 +104,10 @@ bool Proximity::Search(size_t node, const Vector3f& point, float distance2, size
 
 bool Proximity::Within(const Vector3f& point, float distance2, size_t& near) const {
   // Outward from where the last point was found.
-  if (Search(near, point, distance2, near)) return true;
-  for (size_t node = near; node > 1; node /= 2) {
-    if (Search(node ^ 1, point, distance2, near)) return true;
+  for (size_t node = near, searched = 0;; searched = node, node = (node - 1) / 4) {
+    if (Search(node, searched, point, distance2, near)) return true;
+    if (node == 0) return false;
   }
-  return false;
 }
 
 }  // namespace farlight

@@ -32,6 +32,8 @@ struct Vertex {
   std::array<float, 2> uv0{};
   std::array<float, 2> uv1{};
   std::array<uint16_t, 4> color{0xffff, 0xffff, 0xffff, 0xffff};  ///< Linear RGBA.
+
+  bool operator==(const Vertex&) const = default;
 };
 
 /// One level of detail: a run of triangles.

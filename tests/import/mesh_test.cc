@@ -67,9 +67,9 @@ float Distance(const Vector3f& p, const std::vector<Triangle>& triangles) {
   return least;
 }
 
-TEST(Mesh, EachLevelStaysWithinItsErrorBothWays) {
+void ExpectLevelsWithinTheirErrors(MeshData surface, int trials) {
   Random random(9);
-  const auto mesh = PrepareMesh(Torus(0.05f));
+  const auto mesh = PrepareMesh(std::move(surface));
   ASSERT_GT(mesh->welded.lods.size(), 5);
   EXPECT_LT(mesh->welded.lods.back().index_count, 300);
   const std::vector<Triangle> exact = TrianglesOf(mesh->welded, mesh->welded.lods[0]);
@@ -80,11 +80,30 @@ TEST(Mesh, EachLevelStaysWithinItsErrorBothWays) {
   };
   for (const Lod& lod : mesh->welded.lods.subspan(1)) {
     const std::vector<Triangle> coarse = TrianglesOf(mesh->welded, lod);
-    for (int trial = 0; trial < 100; ++trial) {
+    for (int trial = 0; trial < trials; ++trial) {
       ASSERT_LE(Distance(point_on(exact), coarse), lod.error);
       ASSERT_LE(Distance(point_on(coarse), exact), lod.error);
     }
   }
+}
+
+TEST(Mesh, EachLevelStaysWithinItsErrorBothWays) {
+  ExpectLevelsWithinTheirErrors(Torus(0.05f), 100);
+}
+
+// Its coarser levels are measured against finer ones, not against the input.
+TEST(Mesh, SoDoesEachLevelOfALargeMesh) {
+  ExpectLevelsWithinTheirErrors(
+      Sheet(330,
+            [](float u, float v, Vertex& vertex) {
+              const float spike =
+                  std::lround(330 * u) % 37 == 5 && std::lround(330 * v) % 29 == 5 ? 0.003f : 0;
+              vertex = {.position = {u, v,
+                                     0.1f * std::sin(9 * u) * std::sin(7 * v) +
+                                         0.004f * std::sin(90 * u + 30 * v) + spike},
+                        .normal = {0, 0, 1}};
+            }),
+      6);
 }
 
 TEST(Mesh, AFlatSheetCollapsesUnlessItsColoursOrTexturesWouldChange) {
