@@ -1,4 +1,4 @@
-"""Times the opening of a model of each format, beside trimesh and VTK's readers.
+"""Times the opening of a model and an image of each format, beside other readers.
 
 Usage: loading.py [TRIANGLES ...]
 """
@@ -7,21 +7,29 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
+import cv2
 import numpy as np
+import OpenEXR
 import trimesh
 import vtk
+from PIL import Image
 
 import farlight
+from tables import print_table
+from timing import milliseconds_since
+from workload import Json
 
-READERS = {
+VTK_READERS = {
     "stl": vtk.vtkSTLReader,
     "ply": vtk.vtkPLYReader,
     "obj": vtk.vtkOBJReader,
     "glb": vtk.vtkGLTFReader,
 }
+IMAGE_SIDES = (512, 4096)
 
 
 def bumpy_ring(triangles: int) -> trimesh.Trimesh:
@@ -39,32 +47,68 @@ def bumpy_ring(triangles: int) -> trimesh.Trimesh:
 def milliseconds(work: Callable[[], object]) -> str:
     start = time.perf_counter()
     work()
-    return f"{1000 * (time.perf_counter() - start):.0f}"
+    return f"{milliseconds_since(start):.0f}"
 
 
-def row(client: farlight.Client, path: Path) -> list[str]:
-    scene = {"objects": [{"name": "ring", "model": path}]}
-    reader = READERS[path.suffix[1:]]()
+def first_and_again(client: farlight.Client, thing: Json) -> list[str]:
+    scene = {"objects": [{"name": "thing", **thing}]}
+    return [milliseconds(lambda: client.open(scene).close()) for _ in range(2)]
+
+
+def read_with_vtk(path: Path) -> None:
+    reader = VTK_READERS[path.suffix[1:]]()
     reader.SetFileName(str(path))
-    works = [lambda: client.open(scene).close()] * 2 + [lambda: trimesh.load(path), reader.Update]
-    return [milliseconds(work) for work in works]
+    reader.Update()
+
+
+def models(client: farlight.Client, folder: Path, triangles: int) -> Iterator[list[str]]:
+    for kind in (*VTK_READERS, "dae"):
+        path = folder / f"ring.{kind}"
+        bumpy_ring(triangles).export(path, **({"include_normals": True} if kind == "glb" else {}))
+        yield [
+            f"{triangles:,} triangles, {kind}",
+            *first_and_again(client, {"model": path}),
+            milliseconds(partial(trimesh.load, path)),
+            milliseconds(partial(read_with_vtk, path)) if kind in VTK_READERS else "-",
+        ]
+
+
+def images(client: farlight.Client, folder: Path, side: int) -> Iterator[list[str]]:
+    coarse = np.random.default_rng(side).random((side // 8, side // 8, 3), np.float32)
+    levels = cv2.resize(coarse, (side, side))
+    for kind in ("png", "jpg", "webp", "tga", "hdr", "exr"):
+        path = folder / f"paint.{kind}"
+        read: Callable[[str], object]
+        if kind == "exr":
+            OpenEXR.File({}, {"RGB": levels.astype(np.float16)}).write(str(path))
+            read = OpenEXR.File
+        elif kind == "hdr":
+            cv2.imwrite(str(path), levels)
+            read = partial(cv2.imread, flags=cv2.IMREAD_UNCHANGED)
+        else:
+            Image.fromarray((255 * levels).astype(np.uint8)).save(path)
+            read = read_with_pillow
+        times = first_and_again(
+            client, {"sphere": {"radius": 1}, "material": {"base_color_texture": path}}
+        )
+        yield [f"{side}x{side}, {kind}", *times, milliseconds(partial(read, str(path)))]
+
+
+def read_with_pillow(path: str) -> None:
+    with Image.open(path) as image:
+        image.load()
 
 
 def main() -> None:
-    print(
-        "| Triangles | Format | First time, ms | Again | trimesh | VTK |\n|---|---|---|---|---|---|"
-    )
+    counts = [int(word) for word in sys.argv[1:]] or [10_000, 1_000_000]
+    ours = ["Milliseconds", "First time", "Again"]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FARLIGHT_CACHE"] = folder
         with farlight.connect() as client:
-            for triangles in [int(word) for word in sys.argv[1:]] or [10_000, 1_000_000]:
-                mesh = bumpy_ring(triangles)
-                for kind in READERS:
-                    path = Path(folder) / f"ring.{kind}"
-                    mesh.export(path, **({"include_normals": True} if kind == "glb" else {}))
-                    print(
-                        f"| {triangles:,} | {kind} | {' | '.join(row(client, path))} |", flush=True
-                    )
+            rows = [row for count in counts for row in models(client, Path(folder), count)]
+            print_table([[*ours, "trimesh", "VTK"], *rows])
+            rows = [row for side in IMAGE_SIDES for row in images(client, Path(folder), side)]
+            print_table([[*ours, "Pillow, OpenCV or OpenEXR"], *rows])
 
 
 if __name__ == "__main__":

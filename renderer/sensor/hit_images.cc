@@ -16,9 +16,13 @@ Image LookUp(const HitFrame& frame, uint32_t Surface::*field) {
   for (const Surface& surface : frame.snapshot.contents->surfaces) table.push_back(surface.*field);
   const Image& surfaces = frame.layers[kSurfaceLayer];
   Image image;
-  std::transform(surfaces.samples<uint32_t>(), surfaces.samples<uint32_t>() + surfaces.size.area(),
-                 image.Allocate<uint32_t>(surfaces.size, PixelFormat::kR32u),
-                 [&](uint32_t surface) { return table[surface]; });
+  auto* values = image.Allocate<uint32_t>(surfaces.size, PixelFormat::kR32u);
+  const size_t width = surfaces.size.width;
+  ParallelFor(surfaces.size.height, [&](size_t y) {
+    const uint32_t* row = surfaces.samples<uint32_t>() + y * width;
+    std::transform(row, row + width, values + y * width,
+                   [&](uint32_t surface) { return table[surface]; });
+  });
   return image;
 }
 

@@ -11,13 +11,16 @@
 namespace farlight {
 namespace {
 
-// Past this many triangles in a scene, rays are faster than a software rasteriser.
+// Past this many triangles in a scene, and one for every few pixels, rays are faster than a
+// software rasteriser.
 constexpr uint64_t kSoftwareTriangles = 60'000;
+constexpr uint64_t kPixelsATriangle = 5;
 
 bool CastsRays(const Contents& contents, const View& view, const DeviceInfo& device) {
   const Lens lens(view.camera);
   return view.settings.engine == EngineKind::kPath || lens.curved() || lens.orthographic() ||
-         (!device.gpu && contents.triangles > kSoftwareTriangles);
+         (!device.gpu && contents.triangles > std::max(kSoftwareTriangles,
+                                                       view.camera.size.area() / kPixelsATriangle));
 }
 
 std::vector<std::string> EncodeImages(const Shot& shot, const sensor::Frame& frame) {

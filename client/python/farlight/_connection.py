@@ -131,7 +131,7 @@ def _joined(messages: Iterable[pb.Rendering]) -> Iterator[pb.Rendering]:
             chunks.setdefault((chunk.frame, chunk.image), []).append(chunk.data)
         if head is not None and not message.continued:
             for (frame, image), pieces in chunks.items():
-                head.frames[frame].images[image].data += b"".join(pieces)
+                head.frames[frame].images[image].data = b"".join(pieces)
             yield head
 
 
