@@ -180,6 +180,7 @@ def lenses(client: farlight.Client, workload: Workload) -> Iterator[Row]:
 
     pairs = {
         "Barrel lens of 70 degrees": (lens(500, opencv=[-0.2, 0, 0, 0]), lens(455)),
+        "Barrel lens of 120 degrees": (lens(234, opencv=[-0.28, 0.07, 0, 0]), lens(184.75)),
         "Fisheye of 120 degrees": (lens(305.6, fisheye=[0, 0, 0, 0]), lens(184.75)),
     }
     scene, steps = workload.scene(), workload.steps()[:60]

@@ -105,13 +105,12 @@ GLuint Target::ToDraw(int layer, const Rect& rect) const {
 }
 
 void Target::CopyTo(const Target& other) const {
-  const GLenum kind = other.layers == kWithMips ? GL_TEXTURE_2D : GL_TEXTURE_RECTANGLE;
   if (texture_stale_) {
     ToChange();
     return Upload(other.ToDraw(), whole());
   }
-  glCopyImageSubData(Name(), GL_TEXTURE_RECTANGLE, 0, 0, 0, 0, other.ToDraw(), kind, 0, 0, 0, 0,
-                     size.width, size.height, 1);
+  glCopyImageSubData(Name(), GL_TEXTURE_RECTANGLE, 0, 0, 0, 0, other.ToDraw(), GL_TEXTURE_2D, 0, 0,
+                     0, 0, size.width, size.height, 1);
 }
 
 // The system provides only the pages that are used, so layers that are never fetched cost nothing.

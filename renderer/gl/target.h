@@ -21,7 +21,7 @@ class Target {
   GLuint ToDraw() const;
   /// For a draw that reads and changes nothing else.
   GLuint ToDraw(int layer, const Rect& rect) const;
-  /// To the driver's copy of another of its size and format. @pre Neither is an array.
+  /// To the driver's copy of another of its size and format. @pre This is flat, and that has mips.
   void CopyTo(const Target& other) const;
 
   /// All the layers, of which only this part is sure to be up to date. It waits for the driver.

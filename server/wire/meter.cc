@@ -2,7 +2,7 @@
 
 #include "renderer/shading/color.h"
 #include "server/wire/fields.h"
-#include "server/wire/things.h"
+#include "server/wire/settings.h"
 
 namespace farlight::wire {
 

@@ -10,7 +10,6 @@ namespace farlight::wire {
 
 void Apply(const v1::Object& message, const SceneAssets& assets, Object& object);
 void Apply(const v1::Environment& message, const SceneAssets& assets, Environment& environment);
-void Apply(const v1::Settings& message, Settings& settings);
 
 void ApplyPose(const v1::Pose& pose, Node& node);
 

@@ -4,6 +4,7 @@
 #include "server/wire/camera.h"
 #include "server/wire/fields.h"
 #include "server/wire/pose.h"
+#include "server/wire/settings.h"
 #include "server/wire/things.h"
 
 namespace farlight::wire {

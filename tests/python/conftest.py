@@ -1,5 +1,6 @@
 import contextlib
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -15,6 +16,13 @@ ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("FARLIGHT_PROGRAM", ROOT / "build" / "farlight")
 DEMO = ROOT / "examples" / "demo"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCKS = {
+    f"{page.stem}-{index}": block
+    for page in PAGES
+    for index, block in enumerate(
+        re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S)
+    )
+}
 SHARED = ROOT.parent / "shared"
 IMPORTS = 'assets_total{cache="miss"}'
 K0 = {"fx": 500, "fy": 500, "cx": 319.5, "cy": 239.5}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import DEMO, PROGRAM, ROOT, eventually, free_port, run
+from conftest import BLOCKS, DEMO, PROGRAM, ROOT, eventually, free_port, run
 
 pytestmark = pytest.mark.skipif(
     "FARLIGHT_DEPLOY" not in os.environ, reason="./dev test-deploy runs it"
@@ -41,6 +41,21 @@ def daemon(tmp_path):
 
 def succeeds(*command, **options):
     return subprocess.run(command, capture_output=True, **options).returncode == 0
+
+
+def from_the_manual(program):
+    """Its lines that start that program."""
+    text = "".join(text for language, text in BLOCKS.values() if language == "sh")
+    lines = re.findall(rf"^{program} .*(?:\n  .*)*", text, re.M)
+    assert lines
+    return ["bash", "-ec", "\n".join(lines)]
+
+
+def test_grpcurl_draws_a_picture(address):
+    *bash, lines = from_the_manual("grpcurl")
+    assert '"data": "iVBORw0KGgo' in shell(
+        *bash, lines.replace("127.0.0.1:50051", address)
+    )  # A PNG.
 
 
 def test_an_array_runs_on_two_nodes_of_slurm(tmp_path, daemon):
@@ -80,14 +95,15 @@ PartitionName=all Nodes=ALL Default=YES
             == b"2 idle\n"
         )
     )
-    job = [DEMO / "scene.json", "--steps", DEMO / "scene.steps.jsonl", "--size=80x60", "--out"]
-    array = ["--wait", "--array=1-4", DEPLOY / "slurm/render.sbatch"]
-    shell("sbatch", *array, *job, "spread", env=variables, cwd=tmp_path)
+    job = {"scene": str(DEMO / "scene.json"), "frames": 32, "turntable": {"distance": 2}}
+    (tmp_path / "my.job.json").write_text(json.dumps(job))
+    (tmp_path / "deploy").symlink_to(DEPLOY)
+    shell(*from_the_manual("sbatch"), env=variables | {"SBATCH_WAIT": "1"}, cwd=tmp_path)
     used = re.findall(r"Allocate .* NodeList=(\w+)", (tmp_path / "daemons.log").read_text())
     assert set(used) == {"one", "two"}
-    run("collect", tmp_path / "spread", check=True)
-    run("render", *job, tmp_path / "whole", check=True)
-    assert (tmp_path / "spread/manifest.jsonl").read_text() == (
+    run("collect", tmp_path / "frames", check=True)
+    run("render", tmp_path / "my.job.json", "--out", tmp_path / "whole", check=True)
+    assert (tmp_path / "frames/manifest.jsonl").read_text() == (
         tmp_path / "whole/manifest.jsonl"
     ).read_text()
 
@@ -120,8 +136,9 @@ def test_kube_apiserver_takes_the_manifests(tmp_path, daemon):
         --certificate-authority={tmp_path}/apiserver.crt --warnings-as-errors""".split()
     eventually(lambda: succeeds(*kubectl, "get", "namespace", "default"), 90)
     shell(*kubectl, "label", "namespace", "default", "pod-security.kubernetes.io/warn=restricted")
-    for folder in ("server", "gpu", "farm"):
-        shell(*kubectl, "apply", "--validate=strict", "-k", DEPLOY / "kubernetes" / folder)
+    *bash, lines = from_the_manual("kubectl")
+    shell(*bash, lines.replace("kubectl", " ".join(kubectl)), cwd=ROOT)
+    shell(*kubectl, "apply", "--validate=strict", "-k", DEPLOY / "kubernetes/gpu")
     server, farm = (
         json.loads(shell(*kubectl, "get", name, "-o", "json"))["spec"]["template"]["spec"][
             "containers"
@@ -244,6 +261,7 @@ def test_the_image_draws_and_checks_its_health(buildah):
     check = json.loads(buildah("inspect", "--type=image", "farlight"))["Docker"]["config"][
         "Healthcheck"
     ]["Test"][1].replace("8000", "'$0'")
+    print("The image takes", buildah("images", "--format={{.Size}}", "farlight"))
     with container(buildah, "farlight") as inside:
         assert inside("id -u") == "1000"
         assert "Farlight" in inside(DEMO_AND_VIEWER)

@@ -18,20 +18,17 @@ from google.protobuf import json_format
 from PIL import Image
 
 import farlight
-from conftest import DEMO, PAGES, PROGRAM, ROOT, bash
+from conftest import BLOCKS, DEMO, PAGES, PROGRAM, ROOT, bash
 from farlight.v1 import service_pb2 as pb
 from gltf import Gltf
 
 USUAL_ADDRESS = "127.0.0.1:50051"
-BLOCKS = {
-    f"{page.stem}-{index}": block
-    for page in PAGES
-    for index, block in enumerate(
-        re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S)
-    )
-}
 # These tests were started by the first. test_deploy.py runs the others, in real clusters.
 ELSEWHERE = ("./dev ", "kubectl ", "sbatch ")
+# Code within a line or a table.
+SPANS = sorted(
+    {span for page in PAGES for span in re.findall(r"(?<!`)`([^`\n]+)`", page.read_text())}
+)
 POSE = {"position": [1, -1, 0.8], "look_at": [0, 0, 0]}
 CLOTH = np.array([[0, 0, 0.5], [1, 0, 0.5], [0, 1, 0.5]])
 URDF = """<robot name="arm"><link name="base"/>
@@ -91,13 +88,20 @@ def _among_the_files(files, tmp_path, monkeypatch):
 
 
 def call_as_grpcurl(address, *words):
-    """Debian has no grpcurl. This makes the same call from the same JSON."""
+    """Debian has no grpcurl. This makes the same call, and test_deploy.py runs the real one."""
     service, method = words[-1].split("/")
     described = pb.DESCRIPTOR.pool.FindServiceByName(service).methods_by_name[method]
     body = words[words.index("-d") + 1] if "-d" in words else "{}"
     request = json_format.Parse(body, getattr(pb, described.input_type.name)())
     with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
         return list(channel.unary_stream(f"/{service}/{method}")(request.SerializeToString()))
+
+
+def run_commands(text):
+    """Servers take free ports, and end as soon as they are ready."""
+    serving = {"FARLIGHT_GRPC": "127.0.0.1:0", "FARLIGHT_HTTP": "127.0.0.1:0"}
+    text = re.sub(r":(50051|8000)\b", ":0", text)
+    return bash(re.sub(r"farlight (serve|view)", r"\g<0> --exit-with-stdin", text), **serving)
 
 
 @blocks("sh")
@@ -108,10 +112,35 @@ def test_commands(text, address):
     elif text.startswith(ELSEWHERE):
         assert all((ROOT / path).exists() for path in re.findall(r"(?:deploy/\S+|\./dev)", text))
     else:
-        # Servers take free ports, and end as soon as they are ready.
-        serving = {"FARLIGHT_GRPC": "127.0.0.1:0", "FARLIGHT_HTTP": "127.0.0.1:0"}
-        text = re.sub(r":(50051|8000)\b", ":0", text)
-        assert bash(re.sub(r"farlight (serve|view)", r"\g<0> --exit-with-stdin", text), **serving)
+        assert run_commands(text)
+
+
+@pytest.mark.parametrize(
+    "text", [s for s in SPANS if re.match(r"(source <\()?farlight (?!render$|env$)", s)]
+)
+def test_commands_within_lines(text):
+    if "collect" in text:
+        bash("farlight render scene.json --out DIR")
+    run_commands(text)
+
+
+def test_each_command_option_and_extra_that_is_named_exists():
+    programs = [
+        f"farlight {verb} --help"
+        for verb in re.findall(r"^  (\w+)  ", bash("farlight --help"), re.M)
+    ]
+    programs += [
+        f"farlight env {verb} --help"
+        for verb in re.findall(r"^  ([a-z-]{3,})  ", bash("farlight env --help"), re.M)
+    ]
+    known = set(re.findall(r"[\w-]+", bash("\n".join(["farlight --help", *programs]))))
+    sources = [ROOT / "dev", ROOT / "client/python/pyproject.toml", *ROOT.glob("bench/*.py")]
+    ours = set(re.findall(r"[\w-]+", "".join(path.read_text() for path in sources)))
+    for span in SPANS:
+        for word in re.findall(r"^farlight (\w+)|^(--[\w-]+)", span):
+            assert "".join(word) in known | ours | {"--gpus", "--build-arg"}, span  # Docker's.
+        for word in re.findall(r"^\./dev ([\w-]+)|python\[(\w+)\]", span):
+            assert "".join(word) in ours, span
 
 
 @blocks("json")
