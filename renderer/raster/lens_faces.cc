@@ -46,9 +46,8 @@ class Planner {
     Plan parts = Cut(tile, {length / 2, length});
     // The subject tends to be in the middle, and is drawn for each face that it touches.
     if (area == static_cast<double>(lens_.size().area()) && length >= 4) {
-      parts.cost += kFaceCost;
       const Plan about = Cut(tile, {length / 4, length - length / 4, length});
-      if (about.cost < parts.cost) parts = about;
+      if (about.cost < parts.cost + kFaceCost) parts = about;
     }
     return parts.cost < best.cost ? parts : best;
   }

@@ -117,8 +117,8 @@ class Watched:
             self.canary.close()
             self.settles(sessions=0)
             time.sleep(1.5)
-            counted = metrics(self.http)
             descriptors = len(os.listdir(f"/proc/{self.process.pid}/fd"))
+            counted = metrics(self.http)  # After, as its connection takes a moment to close.
             self.canary = self.client.open(wall_scene())
         return {
             "descriptors": descriptors,

@@ -56,7 +56,10 @@ def test_occlusion_leaves_open_ground_and_lamps_alone(client):
         "environment": {"color": [0, 0, 0]},
         "lights": [{"name": "l", "point": {}} | over(3, 1)],
     }
-    occluded, plain = radiance(client, lit, ambient_occlusion=True), radiance(client, lit)
+    # Unsmoothed, as smoothing follows the picture and may move light across an edge.
+    occluded, plain = (
+        radiance(client, lit, quality="fast", ambient_occlusion=on) for on in (True, False)
+    )
     assert (occluded >= plain).all()
     assert occluded.mean() == pytest.approx(plain.mean(), rel=1e-3)
 

@@ -56,6 +56,8 @@ vec4 Smoothed(vec2 pixel, vec4 own) {
   vec2 nearer = Select(back.x < ahead.x, back, ahead);
   // The line cuts this pixel only if the other side takes over this row at the nearer end.
   float share = Select(nearer.y * (level - signal) > 0, 0.5 - nearer.x / (back.x + ahead.x), 0);
+  // If it does so at both, this is the crest of a curve, which gains no light on its outer side.
+  share *= Select(back.y * ahead.y > 0, 0.4, 1);
   // At a true end, both rows look like `other`. Any other change may be texture.
   share *= Saturate(1 - 1.8 * abs(nearer.y / (Signal(other) - level + 1e-20) - 1));
 
