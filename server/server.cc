@@ -18,14 +18,15 @@
 namespace farlight {
 namespace {
 
-// A square fills the view, 2 m away. With `colour`, the programs of a plain scene get compiled too.
+// A square fills the view, 2 m away. With `colour`, the programs of a plain scene get compiled
+// too, and the threads that shade are started.
 void DrawTestFrame(const Backend& backend, RenderWorker& worker, bool colour) {
   v1::SceneSource source;
   source.set_json(
       R"({"objects": [{"name": "a", "plane": {"size": [9, 9]}, "pose": {"position": [0, 0, 2]}}]})");
   Session session;
   session.Update(wire::LoadScene(source, backend.assets, false).script);
-  DrawRequest request{{.camera = {.size = {16, 16}}}, 1 << kDepthLayer};
+  DrawRequest request{{.camera = {.size = {128, 128}}}, 1 << kDepthLayer};
   request.layers[kColorLayer] = colour;
   const DrawnFrames drawn = worker.Enqueue(session.Current().first, {request}).get();
   if (!(std::abs(*drawn.frames[0][kDepthLayer].samples<float>() - 2) < 1e-3))

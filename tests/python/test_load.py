@@ -140,10 +140,11 @@ def test_readers_that_stall_hurt_only_themselves():
 
 
 def test_overload_is_refused_quickly_and_the_rest_is_answered():
+    """Frames are large, as a thousand calls a second would take Python a fifth of the cores."""
     request = pb.RenderRequest(
         scene=SCENE,
         step={
-            "views": [{"outputs": ["color.jpg"], "camera_change": {"width": 1280, "height": 960}}]
+            "views": [{"outputs": ["color.jpg"], "camera_change": {"width": 2560, "height": 1920}}]
         },
     )
     seconds = 30 if LONG else 1
@@ -167,7 +168,7 @@ def test_overload_is_refused_quickly_and_the_rest_is_answered():
                 repeating(lambda: (fetch(server.http, "/readyz"), time.sleep(0.05))) as (health,),
             ):
                 time.sleep(seconds)
-            assert set(answered) == {1280}
+            assert set(answered) == {2560}
             figure("Health check, at worst (s)", max(health) - 0.05, 0.2)
             return len(answered)
 
