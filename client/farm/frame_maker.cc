@@ -64,6 +64,7 @@ class Maker {
     inputs_ = std::make_unique<InputDigest>(session_->files());
     next_step_ = 0;
     current_ = nullptr;
+    named_files_.clear();
     step_files_ = {};
     moves_.Clear();
   }
@@ -119,7 +120,6 @@ class Maker {
     while (current_ == nullptr || current_->request.sequence() < moment) {
       const JobStep& step = run_.plan.steps.at(next_step_++);
       const v1::Edit& edit = step.request.edit();
-      if (next_step_ > 1 && &step - 1 == current_) step_files_[0] = step_files_[1];
       if (OnlyPoses(edit)) {
         moves_place_ = step.place + (moves_.poses().empty() ? "" : " or before");
         for (const auto& [name, pose] : edit.poses()) (*moves_.mutable_poses())[name] = pose;
@@ -127,9 +127,11 @@ class Maker {
       } else {
         const Files files = Edit(edit, step.place, step.names_files ? &folder : nullptr);
         inputs_->Add(edit, files);
-        if (!files.empty()) step_files_[1] = DigestOf(step_files_[1] + DigestOfFiles(files));
+        if (!files.empty()) named_files_ = DigestOf(named_files_ + DigestOfFiles(files));
       }
-      if (!step.request.no_frames()) current_ = &step;
+      if (step.request.no_frames()) continue;
+      current_ = &step;
+      step_files_ = {step_files_[1], named_files_};
     }
     return *current_;
   }
@@ -183,7 +185,8 @@ class Maker {
   std::unique_ptr<InputDigest> inputs_;
   size_t next_step_ = 0;
   const JobStep* current_ = nullptr;  // The last that draws.
-  // Digests of the files that steps have named, up to the one that drew before it and up to it.
+  std::string named_files_;           // A digest of those that steps have named so far.
+  // As that was at the step that drew before the current one, and at the current one.
   std::array<std::string, 2> step_files_;
   v1::Edit moves_;  // Not yet sent.
   std::string moves_place_;

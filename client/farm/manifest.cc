@@ -111,8 +111,9 @@ void Manifest::Gather(bool verify, const std::function<void(const Json&)>& visit
   std::string clash;
   for (uint64_t frame = 0; frame < job.at("end"); ++frame) {
     Json record = ReadObject(RecordPath(frame));
-    (record["job"] == job.at("id") && (!verify || Intact(record)) ? good : bad).push_back(frame);
-    if (good.empty() || good.back() != frame) continue;
+    const bool current = record["job"] == job.at("id") && (!verify || Intact(record));
+    (current ? good : bad).push_back(frame);
+    if (!current) continue;
     for (const auto& [source, digest] : record["sources"].items()) {
       const auto& [first, known] = sources.try_emplace(source, frame, digest).first->second;
       if (known != digest && clash.empty())

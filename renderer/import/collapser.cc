@@ -95,12 +95,12 @@ class Collapser {
     }
     std::sort(targets_.begin(), targets_.end());
     targets_.resize(std::min(targets_.size(), kTargetsTried));
+    float old_gap = 0;
+    for (const Blade& blade : fan_) old_gap = std::max(old_gap, triangles_[blade.triangle].gap);
     for (const auto& [order, u, swept2] : targets_) {
       const float error2 = SampleError2(v, u, tolerance2);
       // What is swept may lie in two layers.
-      float gap = 0;
-      for (const Blade& blade : fan_) gap = std::max(gap, triangles_[blade.triangle].gap);
-      gap += 2 * std::sqrt(swept2);
+      const float gap = old_gap + 2 * std::sqrt(swept2);
       if (error2 <= tolerance2 && (gap * gap <= tolerance2 || MovedFanIsNearInput(tolerance2)))
         return Collapse(v, u, std::min(gap, std::sqrt(tolerance2)));
       point.blocked_below = std::min(point.blocked_below, std::max(error2, 1.01f * tolerance2));
