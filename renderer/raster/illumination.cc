@@ -11,7 +11,8 @@ namespace farlight::raster {
 Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLights& view,
                    const GeometryInputs& opaque, const GeometryInputs& blended,
                    const GBuffer& gbuffer, Screen& screen) {
-  const int supersampling = LevelOf(view.settings.quality).supersampling;
+  const QualityLevel quality = LevelOf(view.settings.quality);
+  const int supersampling = quality.supersampling;
   std::optional<BlendPass> blend;
   if (!blended.drawables.empty()) blend.emplace(workspace, blended, gbuffer);
   const auto set_up = [&](std::span<const LightLayout> group, const Shadows& shadows, bool first) {
@@ -37,7 +38,8 @@ Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLigh
   }
   const bool own_screen = !screen.radiance;
   if (own_screen) screen.radiance = total;
-  const Effects effects{view.settings.occludes(), view.settings.reflects(), view.has_sources()};
+  const Effects effects{view.settings.occludes(), view.settings.reflects(), view.has_sources(),
+                        quality.fine_occlusion};
   if (!blend && !effects.any()) return {total};
 
   if (own_screen && effects.any()) {
@@ -50,8 +52,8 @@ Samples Illuminate(Workspace& workspace, ShadowMaps& shadow_maps, const ViewLigh
   const ShaderInputs surroundings = set_up({}, {}, true).inputs;
   screen.SetUniforms(workspace, opaque.frustum);
   // Once for each pixel costs far less than once for each sample.
-  if (screen.gains && !blend && supersampling > 1) return {total, screen.gains};
-  if (screen.gains) ApplyGains(workspace, gbuffer, *screen.gains, *total);
+  if (screen.gains.any() && !blend && supersampling > 1) return {total, screen.gains};
+  if (screen.gains.any()) ApplyGains(workspace, gbuffer, screen, *total);
   if (opaque.look.shading == Shading::kPbr)
     Refract(workspace, blended, gbuffer, screen, surroundings, *total);
   if (blend) blend->Composite(*total);

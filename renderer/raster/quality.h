@@ -19,12 +19,13 @@ struct QualityLevel {
   bool penumbrae;
   /// A lamp gets finer maps about the camera where a texel would cover more samples than this.
   double coarsest_texel;
+  bool fine_occlusion = false;  ///< Four times the work, for half the blur.
 };
 
 constexpr QualityLevel LevelOf(Quality quality) {
   if (quality == Quality::kFast) return {1, false, 1, 0.5, 0, 0.85, false, 32};
   if (quality == Quality::kHigh)
-    return {3, true, 0.33, 2, std::numeric_limits<int>::max(), 1, true, 8};
+    return {3, true, 0.33, 2, std::numeric_limits<int>::max(), 1, true, 8, true};
   return {1, true, 0.25, 1, 3, 0.85, false, 8};
 }
 

@@ -55,8 +55,8 @@ ResolvedImages Resolve(Workspace& workspace, const Frustum& frustum, const gl::T
                                             frustum.size, settings, 1 << kLightLayer, crease)
                                            .light;
   ShaderInputs inputs = reading(*light, side, quality.smooth_edges && side == 1);
-  inputs.switches.GAINS = samples.gains != nullptr;
-  if (samples.gains) inputs.images.push_back(InputOf(UNIT_GAINS, *samples.gains));
+  inputs.switches.GAINS = samples.gains.any();
+  if (samples.gains.any()) inputs = inputs.With(samples.gains.Inputs());
   return Show(workspace, PixelShader::kResolvePixel, inputs,
               {frustum.size.width / side, frustum.size.height / side}, settings, layers, crease);
 }

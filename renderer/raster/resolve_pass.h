@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/raster/frustum.h"
+#include "renderer/raster/screen.h"
 #include "renderer/raster/workspace.h"
 #include "renderer/scene/engine.h"
 
@@ -15,7 +16,7 @@ struct ResolvedImages {
 struct Samples {
   gl::PooledTarget radiance;
   /// If they have yet to be applied, those of the Screen whose uniforms are set.
-  gl::PooledTarget gains = {};
+  Gains gains = {};
 };
 
 /// Anti-aliases radiance, then exposes and tone maps it over the background, so that the two

@@ -34,8 +34,8 @@ void Screen::SetUniforms(Workspace& workspace, const Frustum& part) const {
   workspace.SetUniforms(BLOCK_SCREEN, block);
 }
 
-gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const ShaderInputs& lighting,
-                           const Effects& effects) {
+Gains FindGains(Workspace& workspace, const Screen& screen, const ShaderInputs& lighting,
+                const Effects& effects) {
   // Scattered reads of all the samples would miss the processor's caches.
   Screen pixels = screen;
   const Extent size{screen.frustum.size.width / screen.step,
@@ -50,33 +50,44 @@ gl::PooledTarget FindGains(Workspace& workspace, const Screen& screen, const Sha
   pixels.SetUniforms(workspace, pixels.frustum);
   ShaderInputs inputs = lighting.With(
       {InputOf(UNIT_SCREEN, *pixels.gbuffer), InputOf(UNIT_RADIANCE, *screen.radiance)});
+  const gl::PooledTarget points = Run(workspace, PixelShader::kFindPoint, inputs, size);
+  inputs.images.push_back(InputOf(UNIT_POINTS, *points));
   gl::PooledTarget occlusion;
-  const auto with_occlusion = [&] {
-    return occlusion ? inputs.With({InputOf(UNIT_SCREEN_EFFECT, *occlusion)}) : inputs;
+  const auto refine = [&](PixelShader shader, const std::vector<Input>& more = {}) {
+    ShaderInputs all = inputs.With(more);
+    if (occlusion) all.images.push_back(InputOf(UNIT_SCREEN_EFFECT, *occlusion));
+    occlusion = Run(workspace, shader, all, size);
   };
-  const auto refine = [&](PixelShader shader) {
-    occlusion = Run(workspace, shader, with_occlusion(), size);
+  const auto blur = [&](int start) {
+    inputs.switches.BLUR_START = start;
+    refine(PixelShader::kBlurOcclusion);
   };
-  if (effects.occludes || effects.sources) {
+  // One blur joins the pixels of a cell, and a last one hides the cells.
+  if (effects.sources) {
     inputs.switches.OCCLUDED = effects.occludes;
-    inputs.switches.SUPERSAMPLING = 4;  // Texels each way that share a lattice of shadow rays.
-    refine(PixelShader::kFindOcclusion);
-    if (effects.sources) refine(PixelShader::kShadeSources);
-    // The first joins the slices of a block, and the second hides the blocks.
-    for (const int start : {-1, -2}) {
-      inputs.switches.BLUR_START = start;
-      refine(PixelShader::kBlurOcclusion);
-    }
+    inputs.switches.CELL_SIDE = inputs.switches.SUPERSAMPLING = 4;
+    refine(PixelShader::kShadeSources);
+    blur(-1);
   }
+  if (effects.occludes) {
+    const gl::PooledTarget senders = Run(workspace, PixelShader::kFindSender, inputs, size);
+    inputs.switches.OCCLUDED = effects.sources;
+    inputs.switches.CELL_SIDE = effects.fine ? 2 : 4;
+    refine(PixelShader::kFindOcclusion, {InputOf(UNIT_SENDERS, *senders)});
+    blur(1 - inputs.switches.CELL_SIDE / 2);
+  }
+  if (occlusion) blur(-inputs.switches.CELL_SIDE / 2);
   inputs.switches.OCCLUDED = occlusion != nullptr;
   inputs.switches.REFLECTS = effects.reflects;
-  return Run(workspace, PixelShader::kFindGain, with_occlusion(), size);
+  refine(PixelShader::kFindGain);
+  return {occlusion, points};
 }
 
-void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const gl::Target& gains,
+void ApplyGains(Workspace& workspace, const GBuffer& gbuffer, const Screen& screen,
                 const gl::Target& radiance) {
-  RunPixels(workspace, PixelShader::kApplyGain,
-            {.images = {InputOf(UNIT_GBUFFER, *gbuffer.surface), InputOf(UNIT_GAINS, gains)}},
+  const ShaderInputs inputs{.switches = {.ORTHOGRAPHIC = !screen.frustum.perspective},
+                            .images = {InputOf(UNIT_GBUFFER, *gbuffer.surface)}};
+  RunPixels(workspace, PixelShader::kApplyGain, inputs.With(screen.gains.Inputs()),
             {.texels = &radiance, .changed = radiance.whole()});
 }
 

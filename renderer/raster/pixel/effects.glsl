@@ -8,6 +8,8 @@
 // The middle sample of each pixel.
 void PickSample(vec2 pixel) { Write(Fetch(screen_gbuffer, pixel * SUPERSAMPLING)); }
 
+void FindPoint(vec2 pixel) { Write(PointOf(Beside(screen_gbuffer, pixel, 0, 0))); }
+
 // One sample cannot speak for a pixel that holds an edge.
 float Evenness(vec2 pixel, vec3 n) {
   vec2 partner = 1 - 2 * floor(2 * fract(0.5 * pixel));

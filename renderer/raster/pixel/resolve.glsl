@@ -22,19 +22,26 @@ Mask OnEdge(vec2 pixel) {
   return max(bend.x, bend.y) > crease * own;
 }
 
-// The mean of a pixel's samples.
-vec4 Filtered(vec2 pixel) {
+// The mean of a pixel's samples, each with its own gain if `apart`.
+vec4 Filtered(vec2 pixel, bool apart) {
   const int kSide = 3;
   vec4 sum = vec4(0);
-  for (int i = 0; i < kSide * kSide; ++i)
-    sum += Fetch(radiances, pixel * kSide + vec2(i % kSide - 1, i / kSide - 1));
+  for (int i = 0; i < kSide * kSide; ++i) {
+    vec2 at = pixel * kSide + vec2(i % kSide - 1, i / kSide - 1);
+    sum += apart ? WithGain(Fetch(radiances, at), SampleGain(at)) : Fetch(radiances, at);
+  }
   return sum / (kSide * kSide);
 }
 
-// SUPERSAMPLING is 1 or 3.
+// SUPERSAMPLING is 1 or 3, and 3 if there are GAINS.
 void ResolvePixel(vec2 pixel) {
-  vec4 light = SUPERSAMPLING == 1 ? Beside(radiances, pixel, 0, 0) : Filtered(pixel);
-  if (GAINS != 0) light = WithGain(light, pixel * SUPERSAMPLING);
+  vec4 light = SUPERSAMPLING == 1 ? Beside(radiances, pixel, 0, 0) : Filtered(pixel, false);
+  if (GAINS != 0) {
+    vec4 gain = Bilinear(gains, InGains(pixel * SUPERSAMPLING));
+    Mask apart = GainsDiffer(pixel * SUPERSAMPLING, light, gain);
+    light = WithGain(light, gain);
+    if (Any(apart)) light = Select(apart, Filtered(pixel, true), light);
+  }
   if (FIND_EDGES != 0) {
     Mask edge = OnEdge(pixel);
     if (Any(edge)) light = Select(edge, Smoothed(pixel, light), light);

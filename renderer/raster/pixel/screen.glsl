@@ -15,6 +15,7 @@ struct Screen {
 UNIFORMS(Screen, screen, BLOCK_SCREEN);
 INPUT(usampler2DRect, screen_gbuffer, UNIT_SCREEN);
 INPUT(sampler2DRect, radiances, UNIT_RADIANCE);
+INPUT(sampler2DRect, points, UNIT_POINTS);  // Each pixel's normal and depth.
 
 CONSTANT float kFar = 1e9;
 
@@ -26,5 +27,7 @@ float DepthOf(uvec4 texel) {
 }
 
 vec3 ScreenPoint(vec2 pixel, float z) { return PositionAt(RayThrough(screen.ray, pixel), z); }
+
+vec4 PointOf(uvec4 texel) { return vec4(UnpackNormal(texel), DepthOf(texel)); }
 
 vec3 RadianceAt(vec2 pixel) { return vec3(Fetch(radiances, pixel * screen.size.z)); }

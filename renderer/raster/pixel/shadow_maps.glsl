@@ -59,7 +59,10 @@ Tap TapAt(Light light, int i, Kind kind, vec3 p, vec3 x, vec3 n) {
     float cascade = RungOf(p, light.attenuation.x);
     vec4 map = DETAIL(i, cascade);
     float density = light.axis_x.w * exp2(-LOG2_CASCADE_RATIO * cascade);
-    vec3 q = LightFromView(light, x * density + n * kLift);
+    // A lift toward the light does not move the shadow's edge, but leaks where the light grazes.
+    float facing = max(-dot(n, vec3(light.axis_z)), 1e-3);
+    float toward = min(kLift / facing, 10 * facing);
+    vec3 q = LightFromView(light, x * density + n * (kLift - toward * facing)) - vec3(0, 0, toward);
     float side = light.attenuation.y;
     Tap tap = {vec2(map) + vec2(q), map.w, map.z - q.z / (CASCADE_DEPTH * side), side, 1 / density};
     return tap;

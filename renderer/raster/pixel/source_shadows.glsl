@@ -1,5 +1,5 @@
-// Takes the shadows of the environment's lesser sources into each pixel's occlusion. They are
-// soft, so each 4 by 4 block shares one lattice of rays.
+// The shadows of the environment's lesser sources. They are soft, so each 4 by 4 block shares one
+// lattice of rays.
 #pragma once
 
 #include "renderer/raster/pixel/lighting.glsl"
@@ -17,8 +17,9 @@ vec2 FromSource(int i, Kind kind, vec2 pixel, vec3 p, vec3 n) {
       vec2(0));
 }
 
+// Writes, in w, the share of the environment's light that these shadows leave. If OCCLUDED, x is
+// the share that comes from the sources, which occlusion must not take away again.
 void ShadeSources(vec2 pixel) {
-  vec4 occluded = Beside(occlusions, pixel, 0, 0);
   uvec4 own = Beside(screen_gbuffer, pixel, 0, 0);
   vec3 p = ScreenPoint(pixel, DepthOf(own));
   vec3 n = UnpackNormal(own);
@@ -26,9 +27,9 @@ void ShadeSources(vec2 pixel) {
 #define ADD_SOURCE(i, kind) sources += FromSource(i, kind, pixel, p, n);
   ALL_LIGHTS(ADD_SOURCE, pixel)
   float all = max(Luminance(WideSurroundings(n)), sources.x) + 1e-30;
-  float share = (occluded.w * (all - sources.x) + sources.y) / all;
   // A mirror shows what is in the mirror direction, whatever the shadow on it.
-  float matte = 1 - Mirrorlike(UnpackMaterial(own));
-  Write(vec4(vec3(occluded), Select(HasSurface(own) && TakesShadows(own),
-                                    mix(occluded.w, share, matte), occluded.w)));
+  sources *= (1 - Mirrorlike(UnpackMaterial(own))) / all;
+  Write(Select(HasSurface(own) && TakesShadows(own),
+               vec4(OCCLUDED != 0 ? sources.x : 0, 0, 0, 1 - sources.x + sources.y),
+               vec4(0, 0, 0, 1)));
 }

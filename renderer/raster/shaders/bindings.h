@@ -50,7 +50,9 @@
 #define UNIT_PROFILES 35
 #define UNIT_LIGHT_TABLE 36
 #define UNIT_TILE_LIGHTS 37
-#define UNIT_COUNT 38
+#define UNIT_POINTS 38
+#define UNIT_SENDERS 39
+#define UNIT_COUNT 40
 
 // The functions in pixel/ that can be run for each pixel of an image.
 #define PIXEL_SHADERS(X) \
@@ -58,6 +60,8 @@
   X(LightPixel)          \
   X(AddLight)            \
   X(PickSample)          \
+  X(FindPoint)           \
+  X(FindSender)          \
   X(FindOcclusion)       \
   X(ShadeSources)        \
   X(BlurOcclusion)       \
@@ -81,6 +85,7 @@
   X(EMISSION)        \
   X(OCCLUDED)        \
   X(REFLECTS)        \
+  X(CELL_SIDE)       \
   X(BLUR_START)      \
   X(GAINS)           \
   X(FIND_EDGES)      \
