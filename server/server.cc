@@ -48,8 +48,9 @@ std::filesystem::path DefaultCacheFolder() {
 // In order of dependence: each part ends before those that it uses.
 struct Server::Parts {
   struct Holder {
-    Holder(const std::filesystem::path& folder, const ServerOptions& given, DiskCache& cache)
-        : assets(folder, cache, {.program = given.program}), sessions(given.max_sessions) {}
+    Holder(const std::filesystem::path& folder, const ServerOptions& given, DiskCache& cache,
+           Importer& importer)
+        : assets(folder, cache, importer), sessions(given.max_sessions) {}
     AssetStore assets;
     SessionTable sessions;
   };
@@ -59,6 +60,7 @@ struct Server::Parts {
   ServerOptions options;
   net::TlsContext tls = net::MakeTlsContext(options.tls);
   DiskCache disk{options.cache_folder};
+  Importer importer{options.program};
   tbb::global_control threads{tbb::global_control::max_allowed_parallelism,
                               static_cast<size_t>(CpuBudget())};
   std::unique_ptr<net::Listener> grpc_port;
@@ -96,7 +98,7 @@ Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(op
         options.tokens.empty()
             ? options.cache_folder
             : options.cache_folder / "holders" / DigestOf("folder " + token).substr(0, 32);
-    Parts::Holder& holder = p.holders.emplace_back(folder, options, p.disk);
+    Parts::Holder& holder = p.holders.emplace_back(folder, options, p.disk, p.importer);
     p.gate.Add(token, {holder.assets, holder.sessions, p.workers, p.intake,
                        SessionTable::Seconds(options.lease_s), options.cache_folder, http_address(),
                        options.node, options.public_url});

@@ -9,7 +9,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
-#include "renderer/import/import_process.h"
+#include "renderer/import/import_worker.h"
 
 namespace farlight::cli {
 namespace {

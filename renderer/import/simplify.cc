@@ -25,6 +25,8 @@ constexpr int kToleranceSteps = 23;  // Of a factor of root 2, up to a quarter.
 constexpr float kUnprobed = 1.15f;
 // A large mesh is measured against what was left of it this many steps before.
 constexpr int kThinningLag = 6;
+// Of the tolerance: samples at one place that differ by less are merged.
+constexpr float kMergedShare = 0.5f;
 // A level is kept if it has at most this share of the triangles of the one before.
 constexpr float kLevelRatio = 0.8f;
 constexpr float kLargeLevelRatio = 0.5f;
@@ -35,6 +37,14 @@ constexpr size_t kFewestTriangles = 16;
 constexpr float kSlideWeight = 0.5f;
 constexpr float kNormalWeight = 0.25f;
 constexpr float kColorWeight = 8;
+
+bool Absorb(Sample& kept, const Sample& other, float tolerance) {
+  if (kept.place != other.place ||
+      (kept.area + other.area) * (kept.look - other.look).squaredNorm() > tolerance * tolerance)
+    return false;
+  kept.area += other.area;
+  return true;
+}
 
 class Simplifier {
  public:
@@ -86,6 +96,7 @@ class Simplifier {
     for (int step = 0; step < kToleranceSteps && kept > kFewestTriangles; ++step) {
       const bool thin = triangles_.size() > kManyTriangles && step >= kThinningLag;
       if (thin) DropSamples(last_passes[step - kThinningLag]);
+      if (samples_.size() > 2 * points_.size()) MergeSamples(kMergedShare * tolerance);
       std::erase_if(remaining, [&](uint32_t i) { return points_[i].triangles.empty(); });
       const size_t blocks = std::min(remaining.size() / kBlockPoints, kMostBlocks);
       if (blocks > 1) CollapseIn(blocks, remaining, tolerance * tolerance);
@@ -112,13 +123,7 @@ class Simplifier {
     uint32_t other = point.samples;
     for (size_t tried = 0; other != kNone && tried < kMaxFan;
          ++tried, other = samples_[other].next) {
-      Sample& alike = samples_[other];
-      if (alike.place != sample.place ||
-          (alike.area + area) * (alike.look - sample.look).squaredNorm() >
-              kFirstTolerance * kFirstTolerance)
-        continue;
-      alike.area += area;
-      return other;
+      if (Absorb(samples_[other], sample, kFirstTolerance)) return other;
     }
     sample.next = std::exchange(point.samples, samples_.size());
     samples_.push_back(sample);
@@ -146,6 +151,17 @@ class Simplifier {
         mesh_.textured = mesh_.textured || !sample.place.segment<2>(3 + 2 * set).isZero(0);
       }
     }
+  }
+
+  // A removed vertex of a faceted mesh leaves a sample for each face, which soon count as one.
+  void MergeSamples(float tolerance) {
+    tbb::parallel_for(size_t{0}, triangles_.size(), [&](size_t t) {
+      for (uint32_t s = triangles_[t].samples; s != kNone; s = samples_[s].next) {
+        uint32_t& next = samples_[s].next;
+        while (next != kNone && Absorb(samples_[s], samples_[next], tolerance))
+          next = samples_[next].next;
+      }
+    });
   }
 
   // Drops the samples of vertices that were gone by that pass. The rest take over their area.

@@ -9,10 +9,10 @@
 
 namespace farlight {
 
-AssetStore::AssetStore(const std::filesystem::path& folder, DiskCache& disk, ImportOptions options)
+AssetStore::AssetStore(const std::filesystem::path& folder, DiskCache& disk, Importer& importer)
     : blobs_(folder / "uploads", disk),
       prepared_folder_(folder / "prepared" / ImporterVersion().substr(0, 16)),
-      options_(std::move(options)) {}
+      importer_(importer) {}
 
 std::optional<ImportJob> AssetStore::Describe(const AssetName& name, FileOffer& offer) const {
   const AssetKind kind = name.first;
@@ -64,7 +64,7 @@ std::map<std::filesystem::path, std::shared_future<void>> AssetStore::Prepare(
   Stopwatch stopwatch;
   std::vector<std::optional<Error>> errors;
   try {
-    errors = RunImports(own, options_);
+    errors = importer_.Run(own);
     for (const ImportJob& job : own) {
       std::error_code failed;
       const uint64_t size = std::filesystem::file_size(job.prepared, failed);

@@ -25,7 +25,7 @@ using Assets = std::map<AssetName, Asset>;
 class AssetStore {
  public:
   /// All that it keeps in `folder` can be deleted at the cost of uploading and importing again.
-  AssetStore(const std::filesystem::path& folder, DiskCache& disk, ImportOptions options);
+  AssetStore(const std::filesystem::path& folder, DiskCache& disk, Importer& importer);
 
   const BlobStore& blobs() const { return blobs_; }
 
@@ -43,7 +43,7 @@ class AssetStore {
 
   BlobStore blobs_;
   std::filesystem::path prepared_folder_;
-  ImportOptions options_;
+  Importer& importer_;
   WeakCache<std::filesystem::path, Asset> mapped_;
   std::mutex mutex_;
   std::map<std::filesystem::path, std::shared_future<void>> importing_;

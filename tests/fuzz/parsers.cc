@@ -18,7 +18,8 @@ namespace {
 // With no device, and an importer that fails.
 const Backend& TheBackend() {
   static DiskCache disk("fuzz-cache");
-  static AssetStore assets("fuzz-cache", disk, {.program = "/bin/false"});
+  static Importer none("/bin/false");
+  static AssetStore assets("fuzz-cache", disk, none);
   static SessionTable sessions(1);
   static WorkerPool workers;
   static Intake intake(workers);

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <spdlog/spdlog.h>
 
-#include "renderer/import/import_process.h"
+#include "renderer/import/import_worker.h"
 #include "tests/support/studio.h"
 
 int main(int argc, char** argv) {

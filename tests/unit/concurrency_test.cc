@@ -126,7 +126,8 @@ class Threads : public testing::Test {
   }
 
   DiskCache disk_{"unused"};
-  AssetStore assets_{"unused", disk_, {}};
+  Importer importer_;
+  AssetStore assets_{"unused", disk_, importer_};
   WorkerPool workers_;
   Intake intake_{workers_};
   SessionTable sessions_{100};

@@ -34,7 +34,8 @@ class DeviceFault : public testing::Test {
  protected:
   DeviceFault() {
     DiskCache disk("unused");
-    AssetStore assets("unused", disk, {});
+    Importer importer;
+    AssetStore assets("unused", disk, importer);
     v1::SceneSource source;
     source.set_json(
         J("{'objects': [{'name': 'ball', 'sphere': {'radius': 1}, 'pose': {'position': [0, 0, "
