@@ -123,7 +123,7 @@ std::string WithoutTrailingCommas(std::string text) {
     comma = c == ',' && last != '[' && last != '{' ? &text[i] : nullptr;
     last = c;
     if (c != '"') continue;
-    while (++i < text.size() && text[i] != '"') i += text[i] == '\\';
+    for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\';
   }
   return text;
 }

@@ -27,7 +27,7 @@ int CpuBudget(const std::filesystem::path& cpu_max) {
 
 int VectorLanes() {
   const char* given = std::getenv("FARLIGHT_MAX_LANES");
-  const int limit = given != nullptr ? std::atoi(given) : 16;
+  const int64_t limit = given != nullptr ? std::strtol(given, nullptr, 10) : 16;
 #ifdef __x86_64__
   // Clang knows the features of x86-64-v3 and v4 only one by one.
   const bool v3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&

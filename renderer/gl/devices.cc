@@ -53,6 +53,7 @@ class Chooser {
   [[noreturn]] void Refuse(ErrorCode code, fmt::format_string<Arguments...> format,
                            Arguments&&... arguments) {
     std::vector<std::string> lines;
+    lines.reserve(devices_.size());
     for (DeviceInfo& device : devices_) lines.push_back(Describe(Examined(device)));
     Fail(code, "{}. The devices are {}", fmt::format(format, std::forward<Arguments>(arguments)...),
          fmt::join(lines, "; "));

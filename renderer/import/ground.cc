@@ -18,9 +18,9 @@ constexpr float kSunk = 1e-3f;
 // For a height of 1.
 std::shared_ptr<const Mesh> Bowl(float radius) {
   const auto row_at = [](float reach) { return 1 - std::atan(reach) / shading::kPi; };
-  std::vector<float> rows;
+  std::vector<float> rows(kDomeRows);
   for (uint32_t i = 0; i < kDomeRows; ++i)
-    rows.push_back(row_at(radius) * static_cast<float>(i) / kDomeRows);
+    rows[i] = row_at(radius) * static_cast<float>(i) / kDomeRows;
   for (float reach = radius; reach > 0; reach -= std::max(0.07f * reach, 0.06f))
     rows.push_back(row_at(reach));
   rows.push_back(1);

@@ -39,9 +39,9 @@ class RasterEngine : public Engine {
         std::any_of(styles.begin(), styles.end(),
                     [](const auto& style) { return style.glows && !style.blended; })};
     state_.shadow_maps.BeginFrame();
-    std::vector<Layers> frames;
+    std::vector<Layers> frames(requests.size());
     for (size_t i = 0; i < requests.size(); ++i)
-      frames.push_back(RenderView(state_, scene, requests[i], i));
+      frames[i] = RenderView(state_, scene, requests[i], i);
     auto pending = std::make_unique<Pending>(std::move(frames));
     gl::CheckErrors();
     Trim(snapshot.contents.get());

@@ -90,6 +90,7 @@ Image MakeInstances(const HitFrame& frame) { return LookUp(frame, &Surface::inst
 Image MakeNormals(const HitFrame& frame) {
   const SeenSurfaces seen(frame.snapshot, frame.view);
   std::vector<glm::dmat3> turns;
+  turns.reserve(seen.camera_from_mesh.size());
   // By cofactors, which even a flattened mesh has.
   for (const glm::dmat4x3& m : seen.camera_from_mesh)
     turns.emplace_back(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));

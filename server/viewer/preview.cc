@@ -14,7 +14,7 @@ using shading::vec3;
 template <typename Sample, typename Paint>
 void Fill(std::string_view raw, glm::u8vec4* pixels, const Paint& paint) {
   for (Sample sample{}; !raw.empty(); raw.remove_prefix(sizeof(sample))) {
-    std::memcpy(&sample, raw.data(), sizeof(sample));
+    raw.copy(reinterpret_cast<char*>(&sample), sizeof(sample));
     *pixels++ = glm::u8vec4(paint(sample) * 255.0f + 0.5f, 255);
   }
 }

@@ -71,7 +71,7 @@ void ReadValue(const Json& value, Message& message, const FieldDescriptor* field
   using google::protobuf::Reflection;
   const Reflection& reflection = *message.GetReflection();
   const auto store = [&](auto set, auto add, auto item) {
-    (reflection.*(field->is_repeated() ? add : set))(&message, field, item);
+    (reflection.*(field->is_repeated() ? add : set))(&message, field, std::move(item));
   };
   const double number = value.is_number() ? value.get<double>() : std::nan("");
   switch (field->cpp_type()) {

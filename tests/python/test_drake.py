@@ -232,6 +232,14 @@ def test_a_sensor_follows_a_plant_and_only_poses_are_sent(client, server, first,
     assert len(uploads) == 1
 
 
+@pytest.fixture
+def _collected():
+    """Meshcat aborts if it is collected on another thread than made it."""
+    yield
+    gc.collect()
+
+
+@pytest.mark.usefixtures("_collected")
 def test_the_example_draws_from_meshcat_s_camera(browser):
     example = runpy.run_path(ROOT / "examples" / "drake_meshcat.py")
     meshcat = g.Meshcat(g.MeshcatParams(host="127.0.0.1", port=0))
