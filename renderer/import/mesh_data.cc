@@ -40,22 +40,23 @@ void DropDegenerates(MeshData& mesh) {
   mesh.indices.resize(kept);
 }
 
-void Unshare(MeshData& mesh) {
+// `places` is empty, or numbers the position of each vertex.
+void Unshare(MeshData& mesh, std::vector<uint32_t>& places) {
   if (std::ranges::adjacent_find(mesh.indices, std::greater_equal()) == mesh.indices.end()) return;
-  std::vector<Vertex> corners;
-  corners.reserve(mesh.indices.size());
-  std::vector<uint32_t> origins;
-  for (uint32_t& index : mesh.indices) {
-    if (!mesh.origins.empty()) origins.push_back(mesh.origins[index]);
-    corners.push_back(mesh.vertices[index]);
-    index = corners.size() - 1;
-  }
-  mesh.vertices = std::move(corners);
-  mesh.origins = std::move(origins);
+  const auto by_corner = [&]<typename List>(List& list) {
+    if (list.empty()) return;
+    List corners;
+    corners.reserve(mesh.indices.size());
+    for (const uint32_t index : mesh.indices) corners.push_back(list[index]);
+    list = std::move(corners);
+  };
+  by_corner(mesh.vertices);
+  by_corner(mesh.origins);
+  by_corner(places);
+  std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
 }
 
 void CompleteNormals(MeshData& mesh) {
-  if (!mesh.has_normals) Unshare(mesh);
   for (size_t i = 0; i < mesh.indices.size(); i += 3) {
     std::optional<std::array<float, 3>> flat;
     for (size_t k = 0; k < 3; ++k) {
@@ -72,26 +73,26 @@ void CompleteNormals(MeshData& mesh) {
 }
 
 // Numbers them in the order of their first use.
-void MergeEqualVertices(MeshData& mesh) {
+void MergeEqualVertices(MeshData& mesh, std::vector<uint32_t>& places) {
   constexpr uint32_t kNone = ~0U;
   constexpr int kMostCompared = 16;
   std::vector<Vertex>& vertices = mesh.vertices;
-  const std::vector<uint32_t> weld = Weld(vertices);
   std::vector<uint32_t> remap(vertices.size(), kNone);
   // A list for each position, of the vertices that are kept.
-  std::vector<uint32_t> last = remap;
+  std::vector<uint32_t> last(std::ranges::max(places) + 1, kNone);
   std::vector<uint32_t> earlier = remap;
-  uint32_t count = 0;
+  std::vector<uint32_t> kept_places;
   bool in_order = true;
   for (uint32_t& index : mesh.indices) {
-    uint32_t other = last[weld[index]];
+    uint32_t other = last[places[index]];
     for (int i = 0; i < kMostCompared && remap[index] == kNone && other != kNone;
          ++i, other = earlier[other]) {
       if (vertices[other] == vertices[index]) remap[index] = remap[other];
     }
     if (remap[index] == kNone) {
-      remap[index] = count++;
-      earlier[index] = std::exchange(last[weld[index]], index);
+      remap[index] = kept_places.size();
+      kept_places.push_back(places[index]);
+      earlier[index] = std::exchange(last[places[index]], index);
     }
     in_order = in_order && remap[index] <= index;
     index = remap[index];
@@ -100,7 +101,29 @@ void MergeEqualVertices(MeshData& mesh) {
   for (size_t i = 0; i < remap.size(); ++i) {
     if (remap[i] != kNone) vertices[remap[i]] = in_order ? vertices[i] : copy[i];
   }
-  vertices.resize(count);
+  vertices.resize(kept_places.size());
+  places = std::move(kept_places);
+}
+
+// A number for each vertex, which those at one position share.
+std::vector<uint32_t> PlacesOf(std::span<const Vertex> vertices) {
+  std::vector<Position> positions;
+  positions.reserve(vertices.size());
+  for (const Vertex& vertex : vertices) {
+    const auto [x, y, z] = vertex.position;
+    positions.push_back({x + 0.0f, y + 0.0f, z + 0.0f});  // Turns -0 into 0.
+  }
+  std::vector<uint32_t> places(vertices.size());
+  meshopt_generateVertexRemap(places.data(), nullptr, places.size(), positions.data(),
+                              places.size(), sizeof(Position));
+  return places;
+}
+
+std::vector<uint32_t> FirstAtEach(std::vector<uint32_t> places) {
+  std::vector<uint32_t> first(places.empty() ? 0 : std::ranges::max(places) + 1);
+  for (size_t i = places.size(); i-- > 0;) first[places[i]] = i;
+  for (uint32_t& place : places) place = first[place];
+  return places;
 }
 
 // The tangent points along +u and the bitangent up the image, which is along -v.
@@ -178,18 +201,7 @@ void Validate(const MeshData& mesh) {
 }
 
 std::vector<uint32_t> Weld(std::span<const Vertex> vertices) {
-  std::vector<Position> positions;
-  positions.reserve(vertices.size());
-  for (const Vertex& vertex : vertices) {
-    const auto [x, y, z] = vertex.position;
-    positions.push_back({x + 0.0f, y + 0.0f, z + 0.0f});  // Turns -0 into 0.
-  }
-  std::vector<uint32_t> weld(vertices.size());
-  std::vector<uint32_t> first(meshopt_generateVertexRemap(
-      weld.data(), nullptr, weld.size(), positions.data(), weld.size(), sizeof(Position)));
-  for (size_t i = weld.size(); i-- > 0;) first[weld[i]] = i;
-  for (uint32_t& id : weld) id = first[id];
-  return weld;
+  return FirstAtEach(PlacesOf(vertices));
 }
 
 void SmoothNormals(MeshData& mesh) {
@@ -203,14 +215,17 @@ void SmoothNormals(MeshData& mesh) {
         Narrow(sums[i].allFinite() ? sums[i].normalized() : Vector3d::UnitZ());
 }
 
-void Complete(MeshData& mesh, bool merge) {
+std::vector<uint32_t> Complete(MeshData& mesh, bool merge) {
   const bool rigid = mesh.origins.empty();
   if (rigid) DropDegenerates(mesh);
-  if (mesh.indices.empty()) return;
+  if (mesh.indices.empty()) return {};
+  std::vector<uint32_t> places = merge ? PlacesOf(mesh.vertices) : std::vector<uint32_t>();
+  if (!mesh.has_normals) Unshare(mesh, places);
   CompleteNormals(mesh);
-  if (rigid && merge) MergeEqualVertices(mesh);
+  if (rigid && merge) MergeEqualVertices(mesh, places);
   if (!mesh.has_tangents || !mesh.has_normals) MakeTangents(mesh);
   mesh.has_normals = mesh.has_tangents = true;
+  return FirstAtEach(std::move(places));
 }
 
 bool IsClosed(const MeshData& mesh, std::span<const uint32_t> weld) {

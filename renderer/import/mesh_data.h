@@ -39,8 +39,9 @@ std::vector<uint32_t> Weld(std::span<const Vertex> vertices);
 void SmoothNormals(MeshData& mesh);
 
 /// Drops triangles with two corners in one place, gives unit normals (flat ones if there are none)
-/// and tangents, and may merge equal vertices. @pre Validate passes.
-void Complete(MeshData& mesh, bool merge = true);
+/// and tangents. With `merge`, it may merge equal vertices, and returns the Weld of the result.
+/// @pre Validate passes.
+std::vector<uint32_t> Complete(MeshData& mesh, bool merge = true);
 
 /// Whether every edge is crossed equally often each way, and every shell encloses a volume.
 bool IsClosed(const MeshData& mesh, std::span<const uint32_t> weld);

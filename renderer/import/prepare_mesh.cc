@@ -151,10 +151,9 @@ std::shared_ptr<const Mesh> Assemble(const MeshData& exact,
 std::shared_ptr<const Mesh> PrepareMesh(MeshData mesh) {
   if (mesh.scattered) return PrepareDeformedMesh(std::move(mesh));
   Validate(mesh);
-  Complete(mesh);
+  const std::vector<uint32_t> weld = Complete(mesh);
   if (mesh.indices.empty()) return nullptr;
   const auto storage = std::make_shared<HeapStorage<Chains>>();
-  const std::vector<uint32_t> weld = Weld(mesh.vertices);
   tbb::parallel_invoke([&] { BuildChains(mesh, weld, storage->contents); },
                        [&] { mesh.closed = IsClosed(mesh, weld); });
   return Assemble(mesh, storage);
@@ -163,9 +162,8 @@ std::shared_ptr<const Mesh> PrepareMesh(MeshData mesh) {
 std::shared_ptr<const Mesh> PrepareMesh(std::vector<MeshLevel> levels) {
   const auto storage = std::make_shared<HeapStorage<Chains>>();
   for (auto& [mesh, error] : levels) {
-    Complete(mesh);
+    const std::vector<uint32_t> weld = Complete(mesh);
     storage->contents.shaded.Add(mesh.vertices, mesh.indices, error);
-    const std::vector<uint32_t> weld = Weld(mesh.vertices);
     mesh.closed = IsClosed(mesh, weld);
     const MeshData bare = Bare(mesh, weld);
     storage->contents.welded.Add(PositionsOf(bare), bare.indices, error);

@@ -68,12 +68,14 @@ std::shared_ptr<const Texture> ImportTexture(std::string_view file, TexelFormat 
                             [](const Eigen::Array4f& pixel) { return pixel[3] >= 1; }))
       format = TexelFormat::kRgb9e5;
     bitmap.pixels.resize(bitmap.size.area());
-    for (size_t i = 0; i < bitmap.pixels.size(); ++i) {
-      const Eigen::Array4f value = bitmap.LinearAt(i);
-      bitmap.pixels[i] = format == TexelFormat::kRgb9e5  ? Rgb9e5::Store(value)
-                         : format == TexelFormat::kSrgb8 ? srgb.Store(value)
-                                                         : Linear8::Store(value.min(1));
-    }
+    ParallelRuns(bitmap.pixels.size(), 1 << 16, [&](size_t first, size_t end) {
+      for (size_t i = first; i < end; ++i) {
+        const Eigen::Array4f value = bitmap.LinearAt(i);
+        bitmap.pixels[i] = format == TexelFormat::kRgb9e5  ? Rgb9e5::Store(value)
+                           : format == TexelFormat::kSrgb8 ? srgb.Store(value)
+                                                           : Linear8::Store(value.min(1));
+      }
+    });
   }
   return PrepareTexture(bitmap.size, format, std::move(bitmap.pixels));
 }

@@ -41,9 +41,8 @@ void RunOnProcessor(const Workspace& workspace, PixelShader shader, const Shader
   if (outputs.colors != nullptr) job.colors = outputs.colors->ToFill();
   static const auto kShade = FARLIGHT_WIDEST(ShadePixels);
   const int rows = 4 * (kBandPixels / 4 / rect.width + 1);
-  ParallelFor((rect.height + rows - 1) / rows, [&](size_t band) {
-    const int top = static_cast<int>(band) * rows;
-    kShade(job, {rect.x, rect.y + top, rect.width, std::min(rows, rect.height - top)});
+  ParallelRuns(rect.height, rows, [&](size_t top, size_t end) {
+    kShade(job, {rect.x, rect.y + static_cast<int>(top), rect.width, static_cast<int>(end - top)});
   });
 }
 

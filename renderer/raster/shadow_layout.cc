@@ -87,7 +87,9 @@ void AddCascades(const Sight& sight, std::pair<double, double> depths, int side,
     return add(WholeBall(view, depths));
   }
   const int last = RungOf(depths.second);
-  const int first = std::max(RungOf(std::max(depths.first, 4 * view.near)), last - MAX_MAPS + 1);
+  const double nearest =
+      std::max(depths.first / std::pow(CASCADE_RATIO, CASCADE_OVERLAP), 4 * view.near);
+  const int first = std::max(RungOf(nearest), last - MAX_MAPS + 1);
   layout.first_reach = std::pow(CASCADE_RATIO, std::min(first, last));
   const Ball unit = UnitBall(sight);
   for (int i = std::min(first, last); i <= last; ++i) {

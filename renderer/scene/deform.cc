@@ -82,9 +82,7 @@ std::shared_ptr<const Mesh> Deform(const std::shared_ptr<const Mesh>& rest,
   const size_t count = vertices.size();
   const size_t targets = std::min(weights.size(), deformer.shifts.size() / count);
   const size_t each = deformer.influences.size() / count;
-  ParallelFor((count + kVerticesATask - 1) / kVerticesATask, [&](size_t task) {
-    const size_t first = task * kVerticesATask;
-    const size_t end = std::min(first + kVerticesATask, count);
+  ParallelRuns(count, kVerticesATask, [&](size_t first, size_t end) {
     for (size_t target = 0; target < targets; ++target) {
       for (size_t i = first; i < end && weights[target] != 0; ++i) {
         const Deformer::Shift& shift = deformer.shifts[target * count + i];

@@ -2,9 +2,11 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "renderer/core/image.h"
+#include "renderer/core/parallel.h"
 
 namespace farlight {
 
@@ -42,25 +44,29 @@ Value Bilinear(Extent size, float u, float v, const Load& load) {
 }
 
 /// Resizes by area, which keeps the mean. `load(i)` returns source pixel i as an Eigen::Array4f,
-/// and `store(i, value)` takes target pixel i.
+/// and `store(i, value)` takes target pixel i. Both are called on several threads.
 template <typename Load, typename Store>
 void Resample(Extent from, Extent to, const Load& load, const Store& store) {
   const std::vector<Footprint> columns = Footprints(from.width, to.width);
-  std::vector<Eigen::Array4f> sums(from.width);
-  size_t target = 0;
-  for (const Footprint& rows : Footprints(from.height, to.height)) {
-    std::fill(sums.begin(), sums.end(), Eigen::Array4f::Zero());
-    size_t source = static_cast<size_t>(rows.first) * from.width;
-    for (const float weight : rows.weights) {
-      for (Eigen::Array4f& sum : sums) sum += weight * load(source++);
+  const std::vector<Footprint> all_rows = Footprints(from.height, to.height);
+  const size_t rows_a_task = 1 + (1 << 16) * all_rows.size() / from.area();
+  ParallelRuns(all_rows.size(), rows_a_task, [&](size_t first, size_t end) {
+    std::vector<Eigen::Array4f> sums(from.width);
+    size_t target = first * to.width;
+    for (const Footprint& rows : std::span(all_rows).subspan(first, end - first)) {
+      std::fill(sums.begin(), sums.end(), Eigen::Array4f::Zero());
+      size_t source = static_cast<size_t>(rows.first) * from.width;
+      for (const float weight : rows.weights) {
+        for (Eigen::Array4f& sum : sums) sum += weight * load(source++);
+      }
+      for (const Footprint& column : columns) {
+        Eigen::Array4f value = Eigen::Array4f::Zero();
+        const Eigen::Array4f* sum = &sums[column.first];
+        for (const float weight : column.weights) value += weight * *sum++;
+        store(target++, value);
+      }
     }
-    for (const Footprint& column : columns) {
-      Eigen::Array4f value = Eigen::Array4f::Zero();
-      const Eigen::Array4f* sum = &sums[column.first];
-      for (const float weight : column.weights) value += weight * *sum++;
-      store(target++, value);
-    }
-  }
+  });
 }
 
 }  // namespace farlight

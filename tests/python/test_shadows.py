@@ -134,3 +134,14 @@ def test_every_one_of_many_lights_casts_its_shadow(client):
     lights = [{"point": {}} | over(2, -0.5 - i / 40, i / 20 - 1) for i in range(40)]
     image = lux(client, floor_scene(*lights, objects=[roof(1)]))[..., 0]
     assert image[:, :36].max() < 1e-3 < 0.1 < image[:, 60:].min()
+
+
+def test_a_shadow_s_edge_softens_with_distance_by_no_step(client):
+    scene = floor_scene(SUN, objects=[roof(3)])
+    pose = {"position": [0, -2, 1.5], "look_at": [0, 1, 0]}
+    scene["cameras"] = [{"name": "main", "width": 640, "height": 480, "pose": pose}]
+    lit = lux(client, scene)[40:-1, 280:360, 0]
+    lit /= lit[:, -1:]
+    widths = np.sum(lit * (1 - lit), axis=1)
+    assert widths.max() > 2 * widths.min() > 0  # It spans more than one cascade.
+    assert np.abs(np.diff(np.log(widths))).max() < 0.25

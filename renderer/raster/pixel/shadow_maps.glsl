@@ -24,11 +24,15 @@ vec3 LightFromView(Light light, vec3 v) {
   return InFrame(v, vec3(light.axis_x), vec3(light.axis_z));
 }
 
-// Which of the maps that each reach CASCADE_RATIO times as far serves the point p.
-float RungOf(vec3 p, float inverse_first_reach) {
+// How far the point p is, among maps that each reach CASCADE_RATIO times as far.
+float LadderPlace(vec3 p, float inverse_first_reach) {
   float away = CURVED_LENS != 0 ? length(p) : p.z;
-  return clamp(ceil(log2(away * inverse_first_reach) * (1 / LOG2_CASCADE_RATIO) - 0.001), 0,
-               MAX_MAPS - 1);
+  return log2(away * inverse_first_reach) * (1 / LOG2_CASCADE_RATIO) - 0.001;
+}
+
+// Which of those serves it.
+float RungOf(vec3 p, float inverse_first_reach) {
+  return clamp(ceil(LadderPlace(p, inverse_first_reach)), 0, MAX_MAPS - 1);
 }
 
 // q and n are in the map's frame. `window` is its middle, its texels a unit, and its layer.

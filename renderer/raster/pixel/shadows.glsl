@@ -77,6 +77,20 @@ RARE float Penumbra(int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sample_at, Ta
   return lit.x / lit.y;
 }
 
+float Filter(sampler2DArray depths, Kind kind, Tap tap) {
+  return HAS(kind, LIGHT_SMOOTH) ? SmoothShadow(depths, tap) : SharpShadow(depths, tap);
+}
+
+// A cascade fades out past its reach, as far as its map goes, so that no seam shows.
+float WithFinerCascade(Light light, int i, Kind kind, vec3 p, vec3 n, float lit) {
+  float place = LadderPlace(p, light.attenuation.x);
+  float share = Select(place > 0, 1 - (place + 1 - ceil(place)) / CASCADE_OVERLAP, 0);
+  if (!Any(share > 0)) return lit;
+  Tap tap = TapAt(light, i, kind, p * (2 / CASCADE_RATIO), p, n);
+  share *= Saturate(16 - 32 * (max(abs(tap.at.x), abs(tap.at.y)) + 2) / tap.side);
+  return Select(share > 0, mix(lit, Filter(cascades, kind, tap), share), lit);
+}
+
 // The share of light i that reaches the point p, whose normal is n. l points to the light.
 vec3 Unshadowed(Light light, int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 sample_at) {
   if (kind.shadow == SHADOW_NONE || SHADOWED == 0) return vec3(1);
@@ -85,10 +99,10 @@ vec3 Unshadowed(Light light, int i, Kind kind, vec3 p, vec3 n, vec3 l, vec2 samp
   float lit;
   if (HAS(kind, LIGHT_SOFT)) {
     lit = Penumbra(i, kind, p, n, l, sample_at, tap);
-  } else if (HAS(kind, LIGHT_SMOOTH)) {
-    lit = sun ? SmoothShadow(cascades, tap) : SmoothShadow(lamp_maps, tap);
+  } else if (sun) {
+    lit = WithFinerCascade(light, i, kind, p, n, Filter(cascades, kind, tap));
   } else {
-    lit = sun ? SharpShadow(cascades, tap) : SharpShadow(lamp_maps, tap);
+    lit = Filter(lamp_maps, kind, tap);
   }
   // A tint has no depth, so a transparent surface would get its own.
   if (!HAS(kind, LIGHT_TINTED) || TRANSLUCENT != 0 || GLASS != 0) return vec3(lit);

@@ -146,6 +146,8 @@
 // Each cascade reaches this many times as far as the one before.
 #define CASCADE_RATIO 3.0
 #define LOG2_CASCADE_RATIO 1.5849625
+// The share of a cascade's range, by logarithm, in which the one before it fades out.
+#define CASCADE_OVERLAP 0.2
 // A cascade's depth spans this many times its width, nearly all of it toward the light.
 #define CASCADE_DEPTH 64.0
 // Blended surfaces, from the front, whose order is exact in each pixel.
