@@ -6,6 +6,7 @@ Usage: fidelity.py [SCENE.json]
 import os
 import statistics
 import sys
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,7 @@ import numpy.typing as npt
 import farlight
 from peers import vtk_peer
 from peers.stage import Matrix, Stage
-from timing import compare
+from timing import milliseconds_since, timed_step
 from workload import SHARED_SCENES, Workload
 
 Picture = npt.NDArray[np.uint8]
@@ -66,8 +67,18 @@ def main() -> None:
             *(f"{name}: FLIP {statistics.mean(each):.3f}" for name, each in errors.items()),
             sep="\n",
         )
-        view = {"cameras": [camera], "settings": {"quality": "high"}}
-        print(f"high: {compare([(session, steps, view)])[0].round_trip:.0f} ms a frame", flush=True)
+        times: list[tuple[float, float]] = []
+        peer.use(vtk_peer.pipeline())
+        for step in steps[::3]:
+            moved, eye = stage.advance(step)
+            start = time.perf_counter()
+            for name, pose in moved.items():
+                peer.place(name, pose)
+            peer.draw(eye)
+            taken = milliseconds_since(start)
+            high, _ = timed_step(session, step, cameras=[camera], settings={"quality": "high"})
+            times.append((high, taken))
+        print("high: {:.0f} ms a frame; VTK: {:.0f}".format(*np.median(times, 0)), flush=True)
     os._exit(0)  # VTK does not survive the end of its context.
 
 

@@ -253,7 +253,13 @@ void Scene::Edit::Commit() {
     entry.stance.reset();
     entry.restless_until = scene_.version_ + kRestlessVersions;
   }
-  for (auto& [name, node] : nodes_) CommitNode(name, std::move(node));
+  // What comes as other things go is likely to go soon too.
+  const bool passing = std::ranges::any_of(nodes_, [](const auto& each) { return !each.second; });
+  for (auto& [name, node] : nodes_) {
+    if (passing && node && !scene_.entries_.contains(name))
+      scene_.entries_[name].restless_until = scene_.version_ + kRestlessVersions;
+    CommitNode(name, std::move(node));
+  }
   for (const auto& [name, pose] : poses_) {
     Entry& entry = scene_.entries_.at(name);
     if (entry.node.parent_from_node.matrix() == pose.matrix()) continue;
