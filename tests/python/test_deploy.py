@@ -6,23 +6,14 @@ import os
 import re
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 import pytest
 
 from conftest import BLOCKS, DEMO, PROGRAM, ROOT, eventually, free_port, run
+from deploying import DEPLOY, ON_REQUEST, in_a_line, shell
 
-pytestmark = pytest.mark.skipif(
-    "FARLIGHT_DEPLOY" not in os.environ, reason="./dev test-deploy runs it"
-)
-DEPLOY = ROOT / "deploy"
-
-
-def shell(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, timeout=3000, **options)
-    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
-    return result.stdout
+pytestmark = ON_REQUEST
 
 
 @pytest.fixture
@@ -151,123 +142,10 @@ def test_kube_apiserver_takes_the_manifests(tmp_path, daemon):
     assert "/etc/farlight/token" in run(*server["args"]).stderr
 
 
-def test_compose_and_systemd_find_no_fault(tmp_path):
-    files = ["-f", DEPLOY / "compose/compose.yaml", "-f", DEPLOY / "compose/gpu.yaml"]
-    assert "driver: nvidia" in shell(
-        "docker-compose", *files, "config", env=os.environ | {"FARLIGHT_TOKEN": "x"}
-    )
-    unit = (DEPLOY / "systemd/farlight.service").read_text()
-    (tmp_path / "farlight.service").write_text(unit.replace("/usr/bin/farlight", str(PROGRAM)))
-    checked = subprocess.run(
-        ["systemd-analyze", "verify", tmp_path / "farlight.service"], capture_output=True
-    )
-    assert (checked.returncode, checked.stderr) == (0, b"")
-
-
-@pytest.fixture(scope="module")
-def buildah():
-    """With the image "base": a bare Debian 12 that reaches packages as this machine does."""
-    with tempfile.TemporaryDirectory() as folder:
-        variables = os.environ | {"BUILDAH_ISOLATION": "chroot", "BUILDAH_FORMAT": "docker"}
-
-        def call(*arguments):
-            return shell(
-                "buildah",
-                "--storage-driver=vfs",
-                f"--root={folder}/store",
-                f"--runroot={folder}/run",
-                *arguments,
-                env=variables,
-            ).strip()
-
-        root = Path(call("mount", call("from", "--name=bare", "scratch")))
-        mirror = shell(
-            "apt-get", "indextargets", "--format=$(REPO_URI)", "Codename: bookworm"
-        ).split()[0]
-        shell(
-            "debootstrap",
-            "--variant=minbase",
-            "--include=ca-certificates",
-            "bookworm",
-            root,
-            mirror,
-        )
-        for path in map(
-            Path,
-            [
-                "/etc/ssl/certs/ca-certificates.crt",
-                "/etc/pip.conf",
-                *Path("/usr/local/share/ca-certificates").glob("*"),
-            ],
-        ):
-            if path.is_file():
-                shutil.copy(path, root / path.relative_to("/"))
-        call("config", "--env=PATH=/usr/sbin:/usr/bin:/sbin:/bin", "bare")
-        call("commit", "--rm", "bare", "base")
-        yield call
-
-
-# It runs in the container, with `farlight` on PATH.
-DEMO_AND_VIEWER = r"""set -e; cd /tmp
-farlight --version && farlight demo demo && farlight render demo/scene.json --out frames
-test -s frames/main/000000.color.png
-coproc farlight view demo/scene.json --grpc 127.0.0.1:0 --http 127.0.0.1:$0 --exit-with-stdin
-read -u "$COPROC" && exec 3<>/dev/tcp/127.0.0.1/$0
-printf 'GET / HTTP/1.0\r\nHost: localhost\r\n\r\n' >&3 && grep '<title>' <&3
-"""
-
-
-@contextlib.contextmanager
-def container(buildah, image, *options):
-    name = buildah("from", "--pull-never", *options, image)
-    yield lambda script: buildah("run", name, "bash", "-c", script, str(free_port()))
-    buildah("rm", name)
-
-
-INSTALL = "apt-get update -qq && apt-get install -y -qq --no-install-recommends"
-PACKAGES = f"--volume={ROOT}/build/packages:/packages:ro"
-
-
-def test_the_deb_works_in_a_clean_root(buildah):
-    with container(buildah, "base", PACKAGES) as inside:
-        inside(f"{INSTALL} /packages/*.deb")
-        assert "Farlight" in inside(DEMO_AND_VIEWER)
-        assert "_farlight" in inside("cat /usr/share/bash-completion/completions/farlight")
-
-
-def test_the_wheel_works_in_a_clean_root(buildah):
-    with container(buildah, "base", PACKAGES) as inside:
-        inside(
-            f"{INSTALL} python3-venv libegl-mesa0 libgl1-mesa-dri"
-            " && python3 -m venv /v && /v/bin/pip install /packages/*.whl"
-        )
-        assert "Farlight" in inside(f"PATH=/v/bin:$PATH; {DEMO_AND_VIEWER}")
-        drawing = "import farlight; frames = farlight.connect().render('/tmp/demo/scene.json')"
-        drawing += "; print(frames['main'].color.shape)"
-        assert inside(f'/v/bin/python -c "{drawing}"') == "(540, 960, 3)"
-
-
-def test_the_image_draws_and_checks_its_health(buildah):
-    cache = shell("ccache", "--get-config", "cache_dir").strip()
-    buildah(
-        "bud",
-        "--pull-never",
-        "--build-arg=BASE=base",
-        f"--volume={cache}:/root/.cache/ccache",
-        "-t",
-        "farlight",
-        ROOT,
-    )
-    check = json.loads(buildah("inspect", "--type=image", "farlight"))["Docker"]["config"][
-        "Healthcheck"
-    ]["Test"][1].replace("8000", "'$0'")
-    print("The image takes", buildah("images", "--format={{.Size}}", "farlight"))
-    with container(buildah, "farlight") as inside:
-        assert inside("id -u") == "1000"
-        assert "Farlight" in inside(DEMO_AND_VIEWER)
-        serve = "coproc farlight serve --grpc 127.0.0.1:0 --http 127.0.0.1:$0 --exit-with-stdin"
-        serve += "; read -u $COPROC"
-        assert inside(f"{check}; echo $?; {serve}; {check}; echo $?").split() == ["1", "0"]
+def test_kustomize_sets_the_image(tmp_path):
+    folder = shutil.copytree(DEPLOY / "kubernetes/server", tmp_path / "server")
+    shell("bash", "-ec", in_a_line("kustomize "), cwd=folder)
+    assert "image: REGISTRY/farlight\n" in shell("kustomize", "build", folder)
 
 
 def test_cmake_finds_the_client(tmp_path, address):
