@@ -64,6 +64,22 @@ def test_occlusion_leaves_open_ground_and_lamps_alone(client):
     assert occluded.mean() == pytest.approx(plain.mean(), rel=1e-3)
 
 
+def test_occlusion_does_not_cross_an_outline(client):
+    """A card that faces the camera has nothing above it, however dim the floor beside it is."""
+    red = MATTE | {"base_color": [1, 0, 0]}
+    scene = box_on(MATTE | {"base_color": [0, 0, 0.5]}, BLACK)
+    pose = {"position": [0.1, -1, 0.55], "look_at": EYE["pose"]["position"], "up": [1, 0, 2]}
+    scene["objects"].append(
+        {"name": "card", "plane": {"size": [0.12, 0.12]}, "pose": pose, "material": red}
+    )
+    occluded, plain = (
+        radiance(client, scene, quality="high", ambient_occlusion=on) for on in (True, False)
+    )
+    outline = (plain[..., 0] > 0.3) & (plain[..., 2] > 0.1)
+    assert (occluded[outline, 2] / plain[outline, 2]).min() < 0.85
+    assert (occluded[outline, 0] / plain[outline, 0]).mean() > 0.98
+
+
 def test_a_sunlit_floor_lights_the_side_of_a_box(client):
     """The side sees the floor in half of its view, so it gets half of the floor's radiance."""
     scene = box_on(MATTE | {"base_color": [0.8, 0.1, 0.1]}, MATTE) | {

@@ -4,8 +4,11 @@ import contextlib
 import hashlib
 import json
 import os
+import signal
 import socket
+import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import numpy as np
@@ -196,11 +199,46 @@ def test_a_damaged_cache_is_survived(tmp_path, harm):
     assert (frames[0] == frames[1]).all()
 
 
-def test_an_import_that_hangs_or_crashes_costs_one_request(tmp_path):
+def slow_model(folder):
     corners = np.random.default_rng(3).random((2_000_000, 25), np.float32).astype("<f2")
-    (tmp_path / "slow.stl").write_bytes(
-        bytes(80) + len(corners).to_bytes(4, "little") + corners.tobytes()
+    path = folder / "slow.stl"
+    path.write_bytes(bytes(80) + len(corners).to_bytes(4, "little") + corners.tobytes())
+    return path
+
+
+def children(pid):
+    return [
+        int(each)
+        for each in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True).stdout.split()
+    ]
+
+
+def ended(pid):
+    return subprocess.run(["ps", "-o", "state=", str(pid)], capture_output=True).stdout in (
+        b"",
+        b"Z\n",
     )
+
+
+def test_the_importer_is_kept_is_replaced_if_it_dies_and_ends_with_the_server(tmp_path):
+    with serving() as (process, address, _), farlight.connect(address, reconnect_s=0) as client:
+        (first,) = children(process.pid)
+        client.render(painted(tmp_path, 1, 11))
+        assert children(process.pid) == [first]
+        os.kill(first, signal.SIGKILL)
+        eventually(lambda: ended(first))
+        client.render(painted(tmp_path, 2, 12))
+        (second,) = children(process.pid)
+        with ThreadPoolExecutor() as pool:
+            pool.submit(client.open, slow_model(tmp_path))
+            (job,) = eventually(lambda: children(second))
+            os.kill(job, signal.SIGSTOP)  # So that it cannot end by finishing.
+            process.kill()
+            eventually(lambda: ended(second) and ended(job))
+
+
+def test_an_import_that_hangs_or_crashes_costs_one_request(tmp_path):
+    slow_model(tmp_path)
     cycle = b'<node id="n"><instance_node url="#n"/><scale>'
     (tmp_path / "cycle.dae").write_bytes(dae().replace(b"<node><scale>", cycle))
     with watched("--import-timeout=1") as server:
