@@ -87,8 +87,8 @@ void AddCascades(const Sight& sight, std::pair<double, double> depths, int side,
     return add(WholeBall(view, depths));
   }
   const int last = RungOf(depths.second);
-  const double nearest =
-      std::max(depths.first / std::pow(CASCADE_RATIO, CASCADE_OVERLAP), 4 * view.near);
+  const double overlap = sight.least_cosine ? 1 : std::pow(CASCADE_RATIO, CASCADE_OVERLAP);
+  const double nearest = std::max(depths.first / overlap, 4 * view.near);
   const int first = std::max(RungOf(nearest), last - MAX_MAPS + 1);
   layout.first_reach = std::pow(CASCADE_RATIO, std::min(first, last));
   const Ball unit = UnitBall(sight);

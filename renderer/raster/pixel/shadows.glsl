@@ -81,8 +81,10 @@ float Filter(sampler2DArray depths, Kind kind, Tap tap) {
   return HAS(kind, LIGHT_SMOOTH) ? SmoothShadow(depths, tap) : SharpShadow(depths, tap);
 }
 
-// A cascade fades out past its reach, as far as its map goes, so that no seam shows.
+// A cascade fades out past its reach, as far as its map goes, so that no seam shows. A curved lens
+// shades more samples than it has pixels, and is spared the cost.
 float WithFinerCascade(Light light, int i, Kind kind, vec3 p, vec3 n, float lit) {
+  if (CURVED_LENS != 0) return lit;
   float place = LadderPlace(p, light.attenuation.x);
   float share = Select(place > 0, 1 - (place + 1 - ceil(place)) / CASCADE_OVERLAP, 0);
   if (!Any(share > 0)) return lit;
