@@ -155,11 +155,12 @@ def test_systemd_runs_the_deb_s_service(buildah):
         (root / "check").write_text(f"""exec &>/said; trap 'journalctl -n20' EXIT; set -e; cd /tmp
             {in_a_line("systemctl ")}
             timeout 30 bash -c 'until (: </dev/tcp/127.0.0.1/50051); do sleep 1; done'
-            farlight demo demo && farlight render demo/scene.json --server 127.0.0.1:50051 --out /out
+            farlight demo demo
+            farlight render demo/scene.json --server 127.0.0.1:50051 --out /out
             systemctl stop farlight && systemctl show -p Result,NRestarts farlight""")
         isolated(f"""systemd-nspawn -b -D {root} --register=no --keep-unit --console=passive \
-            'systemd.run="bash /check"' systemd.run_{{success,failure}}_action=poweroff-force || true
-            find /sys/fs/cgroup -depth -type d \\( -path '*/payload*' -o -name supervisor \\) -delete""")
+            'systemd.run="bash /check"' systemd.run_{{success,failure}}_action=poweroff-force || :
+            find /sys/fs/cgroup -depth -type d -regex '.*/\\(payload.*\\|supervisor\\)' -delete""")
         said = (root / "said").read_text()
         assert {"Result=success", "NRestarts=0"} < set(said.split()), said
         assert (root / "out/main/000000.color.png").exists()
@@ -175,7 +176,9 @@ def test_docker_and_compose_run_the_image(buildah, image, tmp_path):
     (tmp_path / "draw.py").write_text(f"""import farlight
 with farlight.connect("127.0.0.1:50051").open("{DEMO}/scene.json", record="run") as session:
     assert session.render()["main"].color.any()""")
-    script = f"""dockerd --data-root={tmp_path}/data --cgroup-parent=/farlight-test &>{tmp_path}/engine.log &
+    script = f"""export DOCKER_HOST=unix:///run/docker.sock DOCKER_CONFIG={tmp_path}
+    unset DOCKER_CONTEXT
+    dockerd --data-root={tmp_path}/data --cgroup-parent=/farlight-test &>{tmp_path}/engine.log &
     until docker load -i {tmp_path}/image.tar; do sleep 1; done
     served() {{
       until docker ps | grep '(healthy)'; do sleep 1; done
@@ -190,8 +193,6 @@ with farlight.connect("127.0.0.1:50051").open("{DEMO}/scene.json", record="run")
     find /sys/fs/cgroup -depth -name farlight-test -delete
     docker ps --all --format 'ended: {{{{.Status}}}}'
     docker compose -f compose.yaml -f gpu.yaml config"""
-    said = isolated(
-        script, cwd=DEPLOY / "compose", env=os.environ | {"DOCKER_CONFIG": str(tmp_path)}
-    )
+    said = isolated(script, cwd=DEPLOY / "compose")
     assert said.count("ended: Exited (0)") == 2
     assert "driver: nvidia" in said
