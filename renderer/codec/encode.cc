@@ -22,10 +22,21 @@ namespace {
 constexpr std::array<std::string_view, 7> kFormatNames{"raw",  "npy", "png", "jpg",
                                                        "tiff", "exr", "json"};
 
-// Copies three samples of each four. Each copy but the last moves four, which is faster.
+// Copies three samples of each four. Each copy but the last moves more, which is faster.
 template <typename Sample>
 void DropFourth(const Sample* source, size_t pixels, void* destination) {
   auto* target = static_cast<char*>(destination);
+  if constexpr (sizeof(Sample) == 1) {
+    for (; pixels > 4; pixels -= 4, source += 16, target += 12) {
+      uint64_t pairs [[gnu::vector_size(16)]];
+      std::memcpy(&pairs, source, 16);
+      pairs = (pairs & 0xffffff) | pairs >> 32 << 24;
+      const uint64_t first = pairs[0];
+      const uint64_t second = pairs[1];
+      std::memcpy(target, &first, 8);
+      std::memcpy(target + 6, &second, 8);
+    }
+  }
   for (size_t i = 1; i < pixels; ++i, source += 4, target += 3 * sizeof(Sample)) {
     std::memcpy(target, source, 4 * sizeof(Sample));
   }

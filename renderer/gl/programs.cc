@@ -5,6 +5,7 @@
 #include <array>
 #include <set>
 
+#include "renderer/core/digest.h"
 #include "renderer/core/error.h"
 #include "renderer/core/text.h"
 
@@ -39,23 +40,23 @@ void Check(GLuint name, GLenum status, PFNGLGETSHADERIVPROC get, PFNGLGETSHADERI
 
 }  // namespace
 
-void Programs::UseGraphics(std::string_view vertex, std::string_view fragment,
-                           const std::string& defines) {
-  Use({vertex, fragment, defines});
+void Programs::UseGraphics(std::string_view vertex, std::string_view fragment, uint64_t variant,
+                           const Defines& defines) {
+  Use({variant, vertex, fragment}, defines);
 }
 
 void Programs::UseCompute(std::string_view compute, const std::string& defines) {
-  Use({compute, "", defines});
+  Use({HashSpan<char>(defines), compute, ""}, [&] { return defines; });
 }
 
-void Programs::Use(const Key& key) {
+void Programs::Use(const Key& key, const Defines& defines) {
   auto found = programs_.find(key);
-  if (found == programs_.end()) found = programs_.emplace(key, Build(key)).first;
+  if (found == programs_.end()) found = programs_.emplace(key, Build(key, defines())).first;
   glUseProgram(found->second.name());
 }
 
-Program Programs::Build(const Key& key) const {
-  const auto& [first, fragment, defines] = key;
+Program Programs::Build(const Key& key, const std::string& defines) const {
+  const auto& [variant, first, fragment] = key;
   spdlog::debug("compiling {} {} with {}", first, fragment, Printable(defines));
   Program program(glCreateProgram());
   const auto attach = [&](const Shader& shader) { glAttachShader(program.name(), shader.name()); };

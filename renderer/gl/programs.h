@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -19,16 +20,20 @@ class Programs {
   Programs(const ShaderSources& sources, std::string folder)
       : sources_(sources), folder_(std::move(folder)) {}
 
-  /// Makes the program current. `defines` is GLSL that goes before each file.
-  /// The paths must outlive this object.
-  void UseGraphics(std::string_view vertex, std::string_view fragment, const std::string& defines);
+  /// Gives the GLSL that goes before each file.
+  using Defines = std::function<std::string()>;
+
+  /// Makes the program current. `variant` is a hash of all that `defines` depends on, so that the
+  /// text is made only once. The paths must outlive this object.
+  void UseGraphics(std::string_view vertex, std::string_view fragment, uint64_t variant,
+                   const Defines& defines);
   void UseCompute(std::string_view compute, const std::string& defines);
 
  private:
-  using Key = std::tuple<std::string_view, std::string_view, std::string>;
+  using Key = std::tuple<uint64_t, std::string_view, std::string_view>;
 
-  void Use(const Key& key);
-  Program Build(const Key& key) const;
+  void Use(const Key& key, const Defines& defines);
+  Program Build(const Key& key, const std::string& defines) const;
   Shader Compile(GLenum stage, std::string_view path, const std::string& defines) const;
 
   const ShaderSources& sources_;

@@ -4,6 +4,8 @@
 #include <optional>
 #include <tuple>
 
+#include "renderer/core/digest.h"
+
 namespace farlight::raster {
 namespace {
 
@@ -204,7 +206,7 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
       BLOCK_GEOMETRY,
       GeometryBlock{frustum_.ClipFromView().cast<float>(), limits.axis.cast<float>(),
                     look_.wire_width, Eigen::Vector2d(limits.near, limits.far).cast<float>()});
-  const std::string shared = defines + Define("PARALLEL_RAYS", !frustum_.perspective);
+  const uint64_t shared = Hash(HashSpan<char>(defines), frustum_.perspective, look_.stored_paint);
   glNamedBufferData(workspace.instances.name(),
                     static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),
                     instances_.data(), GL_STREAM_DRAW);
@@ -212,9 +214,10 @@ void DrawList::Draw(Workspace& workspace, std::string_view fragment,
   size_t unflushed = 0;
   for (const Batch& batch : batches_) {
     if (current != batch.features) {
-      workspace.programs.UseGraphics(
-          "surface.vert", fragment,
-          shared + Defines(batch.features) + Define("STORED_PAINT", look_.stored_paint));
+      workspace.programs.UseGraphics("surface.vert", fragment, Hash(shared, batch.features), [&] {
+        return defines + Define("PARALLEL_RAYS", !frustum_.perspective) + Defines(batch.features) +
+               Define("STORED_PAINT", look_.stored_paint);
+      });
       current = batch.features;
     }
     const Surface& surface = *batch.drawable->surface;

@@ -11,6 +11,10 @@ using Eigen::Vector3d;
 constexpr uint32_t kSearchedTriangles = 512;
 constexpr size_t kSearchedMeshes = 16;
 
+double Above(const Eigen::Vector4d& plane, const Vector3d& point) {
+  return plane.head<3>().dot(point) + plane[3];
+}
+
 // Sutherland and Hodgman's clipping, for one plane.
 void Clip(const Eigen::Vector4d& plane, std::vector<Vector3d>& polygon,
           std::vector<Vector3d>& scratch) {
@@ -18,8 +22,8 @@ void Clip(const Eigen::Vector4d& plane, std::vector<Vector3d>& polygon,
   for (size_t i = 0; i < polygon.size(); ++i) {
     const Vector3d& a = polygon[i];
     const Vector3d& b = polygon[(i + 1) % polygon.size()];
-    const double from = plane.dot(a.homogeneous());
-    const double to = plane.dot(b.homogeneous());
+    const double from = Above(plane, a);
+    const double to = Above(plane, b);
     if (from >= 0) scratch.push_back(a);
     if ((from >= 0) != (to >= 0)) scratch.emplace_back(a + (b - a) * (from / (from - to)));
   }
@@ -36,26 +40,30 @@ double LeastOverTriangles(const Frustum& view, const Drawable& drawable, double 
   });
   if (lod == chain.lods.end()) return -view.far;
   const Eigen::AffineCompact3d view_from_mesh = view.view_from_world * drawable.world_from_mesh;
-  const auto planes = view.Planes();
   const double error = lod->error * drawable.stretch;
+  auto planes = view.Planes();
+  for (Eigen::Vector4d& plane : planes) plane[3] += error;
   std::vector<Vector3d> polygon;
   std::vector<Vector3d> scratch;
-  const auto least = [&] {
+  const auto least = [&](std::span<const Vector3d> points) {
     double value = limit;
-    for (const Vector3d& point : polygon) value = std::min(value, sign * point.z() - error);
+    for (const Vector3d& point : points) value = std::min(value, sign * point.z() - error);
     return value;
   };
   for (uint32_t i = lod->first_index; i < lod->first_index + lod->index_count; i += 3) {
-    polygon.clear();
-    for (const uint32_t index : chain.indices.subspan(i, 3)) {
-      polygon.push_back(
-          view_from_mesh *
-          Eigen::Vector3f(chain.vertices[lod->base_vertex + index].data()).cast<double>());
+    std::array<Vector3d, 3> corners;
+    for (uint32_t k = 0; k < 3; ++k) {
+      const Position& at = chain.vertices[lod->base_vertex + chain.indices[i + k]];
+      corners[k] =
+          view_from_mesh.linear() * Vector3d(at[0], at[1], at[2]) + view_from_mesh.translation();
     }
-    if (least() >= limit) continue;
-    for (const Eigen::Vector4d& plane : planes)
-      Clip(plane + Eigen::Vector4d(0, 0, 0, error), polygon, scratch);
-    limit = least();
+    const auto shuts_out = [&](const Eigen::Vector4d& plane) {
+      return std::ranges::all_of(corners, [&](const Vector3d& at) { return Above(plane, at) < 0; });
+    };
+    if (least(corners) >= limit || std::ranges::any_of(planes, shuts_out)) continue;
+    polygon.assign(corners.begin(), corners.end());
+    for (const Eigen::Vector4d& plane : planes) Clip(plane, polygon, scratch);
+    limit = least(polygon);
   }
   return limit;
 }

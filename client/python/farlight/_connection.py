@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import grpc
+import numpy as np
 from google.protobuf.message import Message
 
 from ._errors import Error, InvalidInputError, UnavailableError, error_for
@@ -31,6 +32,11 @@ _OPTIONS = [
     ("grpc.http2.ping_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
 ]
+
+
+# Once it has freed a block this large, glibc stops handing each frame's buffers back to the system,
+# which would have to fault their pages in again.
+np.empty(16 << 20, np.uint8)
 
 
 def _serialize(message: Message) -> bytes:
