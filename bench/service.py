@@ -1,5 +1,6 @@
 """How the service behaves around the renderer: overhead, pipelining, sharing and scaling."""
 
+import itertools
 import threading
 import time
 from collections.abc import Iterator
@@ -25,16 +26,22 @@ def overhead(client: farlight.Client, workload: Workload) -> Iterator[Row]:
 
 
 def pipelining(client: farlight.Client, workload: Workload) -> Iterator[Row]:
-    steps = workload.steps()
+    """Round and round the steps for a few seconds, taking each frame's pixels."""
+    camera, drawing = workload.camera(), []
     with client.open(workload.path) as session:
         session.render()
         start = time.perf_counter()
-        drawing = sum(f.timing.draw_ms + f.timing.readback_ms for f in session.stream(steps))
+        steps = itertools.takewhile(
+            lambda _: milliseconds_since(start) < 4000, itertools.cycle(workload.steps())
+        )
+        for frames in session.stream(steps, cameras=[camera]):
+            assert frames[camera].color.size
+            drawing.append(frames.timing.draw_ms + frames.timing.readback_ms)
         whole = milliseconds_since(start)
-    yield (
-        "Pipelined, of the renderer's own rate",
-        f"{100 * drawing / whole:.1f} % at {1000 * len(steps) / whole:.0f} a second",
-    )
+    rate = f"{1000 * len(drawing) / whole:.0f} a second"
+    # A GPU works on two frames at once, so their times do not add up.
+    share = "" if client.info().gpu else f", {100 * sum(drawing) / whole:.1f} % of the renderer's"
+    yield "Pipelined", rate + share
 
 
 def many_cameras(client: farlight.Client, workload: Workload) -> Iterator[Row]:

@@ -18,7 +18,8 @@ from workload import Json
 def cold_server() -> Iterator[farlight.Client]:
     """A private server with empty caches, the driver's shader cache included."""
     with tempfile.TemporaryDirectory() as cache:
-        folders = {"FARLIGHT_CACHE": cache, "MESA_SHADER_CACHE_DIR": cache}
+        variables = ("FARLIGHT_CACHE", "MESA_SHADER_CACHE_DIR", "__GL_SHADER_DISK_CACHE_PATH")
+        folders = dict.fromkeys(variables, cache)
         with mock.patch.dict(os.environ, folders), farlight.connect() as client:
             yield client
 

@@ -1,6 +1,7 @@
 """Times one peer in this process, from poses to pixels, and prints the figures as JSON."""
 
 import importlib
+import itertools
 import json
 import os
 import statistics
@@ -14,6 +15,7 @@ from PIL import Image
 from peers.stage import Peer, Stage
 from workload import Workload
 
+LEAST_MS = 1000  # A quick peer goes round again, so that it is timed warm.
 PATIENCE_MS = 20_000
 
 
@@ -35,11 +37,13 @@ def main(name: str, scene: str, steps: str, frames: str, picture: str) -> None:
     # Spread over all the steps, as Farlight is timed on all of them.
     drawn = set(range(0, len(moves), max(len(moves) // int(frames), 1)))
 
-    times = []
+    times: list[float] = []
     start = time.perf_counter()
     peer: Peer = adapter.Adapter(stage)
     pending = {}
-    for index, (moved, camera) in enumerate(moves):
+    for index, (moved, camera) in itertools.cycle(enumerate(moves)):
+        if index == 0 and sum(times[1:]) > LEAST_MS:
+            break
         pending.update(moved)
         if index not in drawn:
             continue
@@ -49,7 +53,7 @@ def main(name: str, scene: str, steps: str, frames: str, picture: str) -> None:
         times.append(1000 * (time.perf_counter() - start))
         if sum(times[1:]) > PATIENCE_MS:
             break
-        if index == 0:
+        if len(times) == 1:
             if np.mean(image > 0) < 0.02:
                 sys.exit("its picture is black")
             Image.fromarray(image.copy()).save(picture)
