@@ -1,10 +1,15 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(farlight VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FARLIGHT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(FARLIGHT_SANITIZE "" CACHE STRING "Clang's sanitizers, such as address,undefined or thread")
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Farlight needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Set CC and CXX, and delete the build folder.")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and ccache cannot cache the scan.
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -1,7 +1,18 @@
 # docker build -t farlight . && docker run -p 127.0.0.1:50051:50051 -p 127.0.0.1:8000:8000 farlight
 ARG BASE=debian:12-slim
+ARG MAMBA=mambaorg/micromamba:2
+
+FROM ${MAMBA} AS mamba
 
 FROM ${BASE} AS build
+# Debian's GCC and CMake are too old. This GCC is pointed at Debian's headers and libraries.
+COPY --from=mamba /bin/micromamba /usr/local/bin/
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates \
+    && micromamba create --quiet --yes --prefix /opt/gcc --channel conda-forge gxx=16 \
+    && micromamba create --quiet --yes --prefix /opt/cmake --channel conda-forge cmake=4.4 \
+    && ln -s /opt/cmake/bin/cmake /usr/local/bin/ \
+    && echo /opt/gcc/lib >/etc/ld.so.conf.d/00-gcc.conf && ldconfig
+ENV CC=/opt/gcc/bin/gcc CXX=/opt/gcc/bin/g++ CFLAGS=--sysroot=/ CXXFLAGS=--sysroot=/
 COPY . /source
 RUN /source/dev build && apt-get install -y --no-install-recommends patchelf \
     && /source/deploy/bundle /opt/farlight /source/build/farlight

@@ -13,7 +13,7 @@ from PIL import Image
 
 import farlight
 from timing import cold_server, compare, milliseconds_since
-from workload import Json, Workload
+from workload import Json, Workload, python_for
 
 PEER_FRAMES = 20
 PEER_TIMEOUT_S = 240
@@ -52,7 +52,7 @@ def run_peer(name: str, workload: Workload, pictures: Path) -> Figures | None:
     ]
     try:
         done = subprocess.run(
-            [sys.executable, "-m", "peers", *map(str, arguments)],
+            [python_for(name), "-m", "peers", *map(str, arguments)],
             cwd=Path(__file__).parent,
             capture_output=True,
             text=True,

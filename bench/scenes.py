@@ -108,7 +108,7 @@ def gallery() -> tuple[Json, Callable[[float], Json]]:
             "floor", (0, 0, -0.05), (0.5, 0.4, 0.3), {"box": {"size": [8, 8, 0.1]}}, roughness=0.3
         )
     ]
-    for wall, (x, y) in enumerate([(4, 0), (-4, 0), (0, 4), (0, -4)]):
+    for wall, (x, y) in enumerate([(4.0, 0.0), (-4, 0), (0, 4), (0, -4)]):
         size = [0.1 if x else 8, 0.1 if y else 8, 3.5]
         objects.append(
             thing(f"wall{wall}", (x, y, 1.75), (0.8, 0.8, 0.75), {"box": {"size": size}})

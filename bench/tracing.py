@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from tables import print_table
-from workload import ROOT, SHARED_SCENES
+from workload import ROOT, SHARED_SCENES, python_for
 
 TRACERS = {"farlight": "Farlight", "mitsuba": "Mitsuba 3", "cycles": "Cycles"}
 SCENES = {
@@ -24,7 +24,7 @@ Curve = list[list[float]]
 
 def measure(name: str, scene: Path, converged: Path) -> Curve:
     print(f"Timing {name} on {scene}", file=sys.stderr)
-    command = [sys.executable, "-m", "tracers", name, str(scene.resolve()), str(converged)]
+    command = [python_for(name), "-m", "tracers", name, str(scene.resolve()), str(converged)]
     done = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(f"bench: {name} failed on {scene}:\n{done.stderr[-2000:]}")

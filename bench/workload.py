@@ -1,6 +1,7 @@
 """A scene file and its steps."""
 
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,12 @@ Json = dict[str, Any]
 ROOT = Path(__file__).resolve().parents[1]
 SHARED_SCENES = ROOT.parent / "shared" / "scenes"
 """Larger scenes of public models, which are used if they lie beside the repository."""
+
+
+def python_for(peer: str) -> str:
+    """`./dev` gives an interpreter of its own to a peer that has no build for ours."""
+    own = ROOT / "build" / "peers" / peer / "bin" / "python"
+    return str(own) if own.exists() else sys.executable
 
 
 @dataclass(frozen=True)

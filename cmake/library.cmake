@@ -2,7 +2,7 @@
 add_library(farlight_options INTERFACE)
 target_include_directories(farlight_options INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/farlight>)
-target_compile_features(farlight_options INTERFACE cxx_std_20)
+target_compile_features(farlight_options INTERFACE cxx_std_23)
 
 function(farlight_configure target)
   target_compile_options(${target} PRIVATE
@@ -35,18 +35,23 @@ function(farlight_wide name source)
     add_library(${kernel} OBJECT ${source})
     target_link_libraries(${kernel} PRIVATE ${ARGN})
     farlight_configure(${kernel})
-    # With weak symbols, the linker could give other files this one's copy of an inline function,
-    # which older processors cannot run. clang-tidy does not know the flag, and the
-    # first copy gives the warnings.
-    target_compile_options(${kernel} PRIVATE -march=x86-64-${level} -fno-weak -w)
+    # The first copy gives the warnings.
+    target_compile_options(${kernel} PRIVATE -march=x86-64-${level} -fno-gnu-unique -w)
     # A record that is copied in narrower pieces stalls the load that follows.
     target_compile_options(${kernel} PRIVATE
-      -O3 -mprefer-vector-width=${bits} -mmove-max=${bits} -mstore-max=${bits})
+      -O3 -mprefer-vector-width=${bits} -mmove-max=${bits})
     # Or Eigen would lay out the scene's types otherwise than it does everywhere else.
     target_compile_definitions(${kernel} PRIVATE
       EIGEN_DONT_VECTORIZE EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16)
     set_target_properties(${kernel} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-    target_sources(farlight_${name} PRIVATE $<TARGET_OBJECTS:${kernel}>)
+    # All but its own namespace is made local. Or the linker could give other files this one's copy
+    # of an inline function, which older processors cannot run.
+    add_custom_command(OUTPUT ${kernel}.o
+      COMMAND ${CMAKE_OBJCOPY} --remove-section=.group --wildcard
+              --keep-global-symbol=_ZN8farlight4wide* $<TARGET_OBJECTS:${kernel}> ${kernel}.o
+      DEPENDS ${kernel} $<TARGET_OBJECTS:${kernel}>
+      VERBATIM)
+    target_sources(farlight_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${kernel}.o)
   endforeach()
 endfunction()
 

@@ -1,11 +1,21 @@
 set(completion ${CMAKE_CURRENT_BINARY_DIR}/farlight)
 add_custom_command(OUTPUT ${completion} COMMAND farlight completion > ${completion} DEPENDS farlight)
-add_custom_target(farlight_completion DEPENDS ${completion})
+add_custom_target(farlight_package_files DEPENDS ${completion})
 install(FILES ${completion} DESTINATION share/bash-completion/completions OPTIONAL)
 install(FILES systemd/farlight.service DESTINATION lib/systemd/system)
 install(FILES ../LICENSE DESTINATION share/doc/farlight RENAME copyright)
 install(DIRECTORY ../docs/ DESTINATION share/doc/farlight)
 install(DIRECTORY compose haproxy kubernetes slurm DESTINATION share/doc/farlight/deploy USE_SOURCE_PERMISSIONS)
+
+# Debian's own C++ library is older than the compiler's.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
+                OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(private ${CMAKE_CURRENT_BINARY_DIR}/runtime)
+add_custom_command(TARGET farlight_package_files POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${private}
+  COMMAND ${CMAKE_STRIP} --strip-unneeded -o ${private}/libstdc++.so.6 ${runtime})
+install(FILES ${private}/libstdc++.so.6 DESTINATION lib/farlight OPTIONAL)
+set_target_properties(farlight PROPERTIES INSTALL_RPATH $ORIGIN/../lib/farlight)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Farlight developers")

@@ -51,7 +51,7 @@ void Collect(const fs::path& out) {
     fmt::print("No COCO annotations: they need the outputs color, instance and objects\n");
   }
   RemovePartFiles(out);
-  for (const auto& film : films) all.insert(all.end(), film.second.begin(), film.second.end());
+  for (const auto& film : films) all.append_range(film.second);
   if (all.empty()) return;
   farm::WriteContactSheet(all, out / "contact.jpg");
   Tell(out / "contact.jpg");

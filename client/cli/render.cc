@@ -17,7 +17,7 @@ void UseFileFormats(v1::View& view) {
   if (view.outputs().empty()) view.add_outputs("color");
   for (std::string& output : *view.mutable_outputs()) {
     const Encoding encoding = ParseEncoding(output);
-    if (output.find('.') == std::string::npos && encoding.format == FileFormat::kRaw)
+    if (!output.contains('.') && encoding.format == FileFormat::kRaw)
       output += kOutputTraits[encoding.output].dtype == "uint8" ? ".png" : ".npy";
   }
 }

@@ -37,8 +37,7 @@ void GatherTokens(ServeOptions& options) {
   }
   // So that it can stand in a path as it is.
   const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("-_.~+=").find(static_cast<char>(c)) != std::string_view::npos;
+    return std::isalnum(c) != 0 || std::string_view("-_.~+=").contains(static_cast<char>(c));
   };
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (tokens[i].size() < 16 || !std::ranges::all_of(tokens[i], plain))

@@ -73,7 +73,11 @@ Plan ReadPlan(const std::filesystem::path& file, const std::filesystem::path& st
   Plan plan{.file = file, .scene = file, .steps_file = steps_file};
   const std::string name = Printable(file.string());
   if (!Lowercase(name).ends_with(".job.json")) {
-    plan.steps = steps_file.empty() ? std::vector{JobStep{{}, name}} : ReadStepsFile(steps_file);
+    if (steps_file.empty()) {
+      plan.steps.push_back({{}, name});
+    } else {
+      plan.steps = ReadStepsFile(steps_file);
+    }
     return plan;
   }
   const std::string text = ReadFile(file);

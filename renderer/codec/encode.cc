@@ -43,17 +43,23 @@ void DropFourth(const Sample* source, size_t pixels, void* destination) {
   std::memcpy(target, source, 3 * sizeof(Sample));
 }
 
-std::string WithSamples(std::string bytes, const Image& image) {
+template <typename Sample>
+void AppendThreeOfFour(const Image& image, std::string& bytes) {
   const size_t start = bytes.size();
-  const size_t pixels = image.size.area();
+  const size_t whole = start + 3 * sizeof(Sample) * image.size.area();
+  bytes.resize_and_overwrite(whole, [&](char* data, size_t /*room*/) {
+    DropFourth(image.samples<Sample>(), image.size.area(), data + start);
+    return whole;
+  });
+}
+
+std::string WithSamples(std::string bytes, const Image& image) {
   if (image.format == PixelFormat::kRgbx8) {
-    bytes.resize(start + 3 * pixels);
-    DropFourth(image.samples<uint8_t>(), pixels, &bytes[start]);
+    AppendThreeOfFour<uint8_t>(image, bytes);
   } else if (image.format == PixelFormat::kRgbx32f) {
-    bytes.resize(start + 3 * sizeof(float) * pixels);
-    DropFourth(image.samples<float>(), pixels, &bytes[start]);
+    AppendThreeOfFour<float>(image, bytes);
   } else {
-    bytes.append(image.samples<char>(), BytesPerPixel(image.format) * pixels);
+    bytes.append(image.samples<char>(), BytesPerPixel(image.format) * image.size.area());
   }
   return bytes;
 }
@@ -143,7 +149,7 @@ Encoding ParseEncoding(std::string_view name) {
   if (format == "jpeg") format = "jpg";
   if (format == "tif") format = "tiff";
   const auto* match = std::find(kFormatNames.begin(), kFormatNames.end(), format);
-  if (match == kFormatNames.end() || formats.find(format) == std::string_view::npos)
+  if (match == kFormatNames.end() || !formats.contains(format))
     Reject("{} has no format {}; it has {}", output, Quoted(format), formats);
   return {index, static_cast<FileFormat>(match - kFormatNames.begin())};
 }

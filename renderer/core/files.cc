@@ -48,7 +48,7 @@ std::string ReadFile(const std::filesystem::path& path) {
 MappedFile::MappedFile(const std::filesystem::path& path) {
   // O_NONBLOCK, or opening a pipe would wait for its writer.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status {};
+  struct stat status{};
   if (file.number < 0 || fstat(file.number, &status) != 0) {
     throw Error(ErrorCode::kNotFound, Reason());
   }

@@ -45,7 +45,7 @@ class Finder : public nlohmann::json_sax<Json> {
     const size_t start = open_.back().matched;
     const size_t end = start + step.size();
     const bool follows = start != kAstray && wanted_.compare(start, step.size(), step) == 0 &&
-                         std::string_view(".[: ").find(wanted_[end]) != std::string_view::npos;
+                         std::string_view(".[: ").contains(wanted_[end]);
     matched_ = follows ? end : kAstray;
     if (follows) offset_ = stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
     return true;

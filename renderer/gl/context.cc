@@ -73,8 +73,7 @@ const Egl& TheEgl() {
 
 bool Has(EGLDeviceEXT device, std::string_view extension) {
   const char* extensions = TheEgl().query_device_string(device, EGL_EXTENSIONS);
-  return extensions != nullptr &&
-         std::string_view(extensions).find(extension) != std::string_view::npos;
+  return extensions != nullptr && std::string_view(extensions).contains(extension);
 }
 
 bool IsHardware(EGLDeviceEXT device) { return !Has(device, "EGL_MESA_device_software"); }

@@ -94,7 +94,7 @@ class Chooser {
     if (std::all_of(names.begin(), names.end(), is_uuid)) return names;
     if (auto uuids = machine_.ask_cuda()) return uuids;
     if (std::none_of(devices_.begin(), devices_.end(), [&](DeviceInfo& device) {
-          return device.gpu && Examined(device).api_version.find("NVIDIA") != std::string::npos;
+          return device.gpu && Examined(device).api_version.contains("NVIDIA");
         }))
       return std::nullopt;
     Refuse(ErrorCode::kUnavailable,

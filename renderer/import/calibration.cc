@@ -39,7 +39,7 @@ struct Field {
     for (const auto& entry : value) {
       std::string key = Lowercase(entry.first.Scalar());
       std::erase_if(key, [](char letter) { return letter == '_' || letter == ' '; });
-      if (std::find(names.begin(), names.end(), key) == names.end()) continue;
+      if (!std::ranges::contains(names, key)) continue;
       const std::string here = fmt::format("line {}, {}", entry.first.Mark().line + 1,
                                            Printable(entry.first.Scalar(), 80));
       if (found) Reject("{}: it repeats {}", here, found->place);
@@ -126,7 +126,7 @@ Calibration ReadCalibration(std::string_view text) try {
   if (text.size() > limits::kCalibrationBytes)
     Reject("it has {} bytes; the limit is {}", text.size(), limits::kCalibrationBytes);
   std::string yaml(text);
-  if (yaml.find('\n') == std::string::npos) std::replace(yaml.begin(), yaml.end(), '\r', '\n');
+  if (!yaml.contains('\n')) std::replace(yaml.begin(), yaml.end(), '\r', '\n');
   // OpenCV's first line, "%YAML:1.0", is no valid directive.
   if (const size_t at = yaml.find("%YAML:"); at != std::string::npos) yaml[at] = '#';
   const Field root{"", YAML::Load(yaml)};
@@ -143,10 +143,9 @@ Calibration ReadCalibration(std::string_view text) try {
   }
   return calibration;
 } catch (const YAML::Exception& error) {
-  const char* hint = text.find("\n\t") != std::string_view::npos ? "; indent with spaces, not tabs"
-                     : text.find("\xc2\xa0") != std::string_view::npos
-                         ? "; it holds a no-break space"
-                         : "";
+  const char* hint = text.contains("\n\t")       ? "; indent with spaces, not tabs"
+                     : text.contains("\xc2\xa0") ? "; it holds a no-break space"
+                                                 : "";
   Reject("line {}: not valid YAML: {}{}", error.mark.line + 1, Printable(error.msg, 200), hint);
 }
 

@@ -51,8 +51,8 @@ struct Container {
 void CheckIntegers(Json& value, const std::string& place, bool integer) {
   if (value.is_object()) {
     const bool attributes = place.ends_with(".attributes");
-    if (std::count(place.begin(), place.end(), '.') == 1 &&
-        place.find("].primitives[") != std::string::npos && !value.contains("attributes"))
+    if (std::count(place.begin(), place.end(), '.') == 1 && place.contains("].primitives[") &&
+        !value.contains("attributes"))
       Reject("{}: it has no attributes", place);
     for (const auto& [key, member] : value.items()) {
       if (key == "extras" || key == "extensions") continue;

@@ -37,7 +37,7 @@ std::vector<Eigen::Affine3d> NodeFromInstances(const tinygltf::Model& gltf,
   const GltfExtension attributes =
       GltfExtension(node.extensions, "EXT_mesh_gpu_instancing").Inner("attributes");
   std::vector<Eigen::Affine3d> instances;
-  const auto apply = [&](const char* name, std::vector<double> tinygltf::Node::*member) {
+  const auto apply = [&](const char* name, std::vector<double> tinygltf::Node::* member) {
     if (!attributes.Has(name)) return;
     const auto data =
         At(name, [&] { return ReadAccessor<float>(gltf, attributes.Index(name, -1)); });

@@ -73,7 +73,7 @@ Bitmap DecodeWebp(std::string_view bytes) {
 // TGA has no signature, only a palette flag and a kind of image.
 bool IsTga(std::string_view bytes) {
   return bytes.size() > 18 && (bytes[1] == 0 || bytes[1] == 1) &&
-         std::string_view("\1\2\3\11\12\13").find(bytes[2]) != std::string_view::npos;
+         std::string_view("\1\2\3\11\12\13").contains(bytes[2]);
 }
 
 Bitmap DecodeTga(std::string_view bytes) {
@@ -100,7 +100,7 @@ class HdrReader {
 
   Bitmap Read() {
     for (std::string_view line = Line(); !line.empty(); line = Line()) {
-      if (line.starts_with("FORMAT=") && line.find("32-bit_rle_rgbe") == std::string_view::npos) {
+      if (line.starts_with("FORMAT=") && !line.contains("32-bit_rle_rgbe")) {
         Reject("the HDR image has {}; only 32-bit_rle_rgbe is read", Quoted(line));
       }
     }

@@ -14,7 +14,7 @@ void CheckStl(std::string_view file) {
   if (file.size() >= 84) std::memcpy(&count, file.data() + 80, 4);
   const uint64_t length = 84 + uint64_t{50} * count;
   if (file.size() == length) return;
-  if (file.substr(0, 500).find('\0') != std::string_view::npos)
+  if (file.substr(0, 500).contains('\0'))
     Reject("it has {} bytes, but a binary STL of {} triangles has {}", file.size(), count, length);
   const size_t end = file.rfind("endsolid");
   if (end == std::string_view::npos || file.find("facet normal", end) != std::string_view::npos)

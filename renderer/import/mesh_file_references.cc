@@ -87,8 +87,7 @@ std::vector<std::string> PlacesOf(std::string written) {
   while (written.starts_with("./")) written.erase(0, 2);
   const std::string name = written.substr(written.rfind('/') + 1);
   if (name.empty()) return {};
-  if (name == written || written.starts_with('/') || written.find(':') != std::string::npos)
-    return {name};
+  if (name == written || written.starts_with('/') || written.contains(':')) return {name};
   return {written, name};
 }
 

@@ -188,7 +188,7 @@ Web ReadWeb(std::string_view file) {
     std::string line = Lowercase(in.Line());
     std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
     if (line.starts_with("tilt="))
-      return ReadIes(in, line == "tilt=include", title.find("lm-63") == std::string::npos);
+      return ReadIes(in, line == "tilt=include", !title.contains("lm-63"));
   }
   return ReadEulumdat(Scanner(file));
 }

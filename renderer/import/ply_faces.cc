@@ -77,7 +77,7 @@ void PaintPlyFaces(std::string_view file, MeshData& mesh) {
   const PlyFile ply = ReadPlyHeader(file);
   const auto faces = std::ranges::find(ply.elements, "face", &PlyFile::Element::name);
   if (mesh.has_colors || faces == ply.elements.end() ||
-      std::ranges::count(faces->properties, "red", &PlyFile::Property::name) == 0)
+      !std::ranges::contains(faces->properties, "red", &PlyFile::Property::name))
     return;
   Body body(ply.body, ply.format);
   std::vector<Vertex> painted;

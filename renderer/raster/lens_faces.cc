@@ -60,7 +60,7 @@ class Planner {
     for (int start = 0; const int end : ends) {
       const Plan part = Split(across ? Rect{tile.x + start, tile.y, end - start, tile.height}
                                      : Rect{tile.x, tile.y + start, tile.width, end - start});
-      all.faces.insert(all.faces.end(), part.faces.begin(), part.faces.end());
+      all.faces.append_range(part.faces);
       all.cost += part.cost;
       start = end;
     }

@@ -94,10 +94,13 @@ bool Fits(std::span<const LightLayout> group, const LightLayout& light) {
   if (light.listed || group.front().listed)
     return light.listed == group.front().listed && group.size() < MAX_LISTED_LIGHTS &&
            KindOf(light) == KindOf(group.front());
-  return group.size() < MAX_LIGHTS && std::ranges::none_of(group, [&](const LightLayout& other) {
-           return other.side() > 0 && light.side() > 0 && other.side() != light.side() &&
-                  (other.shadow == SHADOW_CASCADES) == (light.shadow == SHADOW_CASCADES);
-         });
+  return group.size() < MAX_LIGHTS &&
+         std::ranges::none_of(
+             group,
+             [&](const LightLayout& other) {
+               return other.side() > 0 && light.side() > 0 && other.side() != light.side() &&
+                      (other.shadow == SHADOW_CASCADES) == (light.shadow == SHADOW_CASCADES);
+             });
 }
 
 LightBlock PackLight(const LightLayout& layout, const std::vector<int>& layers,

@@ -58,7 +58,7 @@ Input InputOf(int unit, const gl::Target& target, std::optional<Rect> rect) {
 
 ShaderInputs ShaderInputs::With(const std::vector<Input>& more) const {
   ShaderInputs all = *this;
-  all.images.insert(all.images.end(), more.begin(), more.end());
+  all.images.append_range(more);
   return all;
 }
 

@@ -148,7 +148,7 @@ Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> li
     }
   }
   // The listed lights of a group are all of one kind.
-  if (!lights.empty() && lights[0].listed && std::ranges::count(shadows.tinted, true) > 0)
+  if (!lights.empty() && lights[0].listed && std::ranges::contains(shadows.tinted, true))
     shadows.tinted.assign(lights.size(), true);
   for (auto& [side, jobs] : jobs_by_side) {
     Pool& pool = PoolOf(side);

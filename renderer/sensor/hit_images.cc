@@ -11,7 +11,7 @@ namespace {
 
 using rays::vec2, rays::vec3;
 
-Image LookUp(const HitFrame& frame, uint32_t Surface::*field) {
+Image LookUp(const HitFrame& frame, uint32_t Surface::* field) {
   std::vector<uint32_t> table{0};
   for (const Surface& surface : frame.snapshot.contents->surfaces) table.push_back(surface.*field);
   const Image& surfaces = frame.layers[kSurfaceLayer];

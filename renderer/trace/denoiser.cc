@@ -48,13 +48,12 @@ Image Denoise(const Image& light, const Image& albedo, const Image& normals,
               light.size.area() * BytesPerPixel(light.format));
   for (const auto& [name, image] :
        {std::pair{"color", light}, {"albedo", albedo}, {"normal", normals}, {"output", result}}) {
-    OIDN(SetSharedFilterImage)
-    (filter.get(), name, const_cast<void*>(image.pixels.get()), OIDN_FORMAT_FLOAT3,
-     image.size.width, image.size.height, 0, BytesPerPixel(image.format), 0);
+    OIDN(SetSharedFilterImage)(filter.get(), name, const_cast<void*>(image.pixels.get()),
+                               OIDN_FORMAT_FLOAT3, image.size.width, image.size.height, 0,
+                               BytesPerPixel(image.format), 0);
   }
   OIDN(SetFilterBool)(filter.get(), "hdr", true);
-  OIDN(SetFilterProgressMonitorFunction)
-  (
+  OIDN(SetFilterProgressMonitorFunction)(
       filter.get(),
       [](void* flag, double /*progress*/) { return static_cast<std::atomic<bool>*>(flag)->load(); },
       &wanted);

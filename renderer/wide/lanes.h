@@ -117,8 +117,7 @@ inline uint32_t Bits(Mask mask) {
 inline Float Gather(const float* table, Int index) {
   return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
     return Floats{table[index[kLane]]...};
-  }
-  (kEachLane);
+  }(kEachLane);
 }
 inline Floats Compressed(Floats x, uint32_t bits) {
   Floats packed{};
@@ -133,7 +132,7 @@ inline std::array<Float, 2> GatherPairs(const float* table, Int index) {
   return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
     std::array<Floats, 2> halves;
     for (int half = 0; half < 2; ++half) {
-      Pairs pairs;
+      Pairs pairs{};
 #pragma GCC unroll 8
       for (int i = 0; i < kLanes / 2; ++i) {
         uint64_t pair = 0;
@@ -144,8 +143,7 @@ inline std::array<Float, 2> GatherPairs(const float* table, Int index) {
     }
     return std::array<Float, 2>{__builtin_shufflevector(halves[0], halves[1], (2 * kLane)...),
                                 __builtin_shufflevector(halves[0], halves[1], (2 * kLane + 1)...)};
-  }
-  (kEachLane);
+  }(kEachLane);
 }
 
 inline Float ceil(Float x) { return -floor(-x); }

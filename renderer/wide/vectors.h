@@ -98,7 +98,7 @@ FARLIGHT_UNARY(sqrt)
 FARLIGHT_BINARY(operator+, x + y)
 FARLIGHT_BINARY(operator-, x - y)
 FARLIGHT_BINARY(operator*, (x * y))
-FARLIGHT_BINARY(operator/, x*(1 / y))
+FARLIGHT_BINARY(operator/, x * (1 / y))
 FARLIGHT_BINARY(min, min(x, y))
 FARLIGHT_BINARY(max, max(x, y))
 FARLIGHT_BINARY(step, step(x, y))
@@ -129,7 +129,7 @@ inline V Select(Mask mask, const V& a, const V& b) {
 
 /// Of any struct of wide numbers.
 template <typename Record>
-requires std::is_aggregate_v<Record>
+  requires std::is_aggregate_v<Record>
 inline Record Select(Mask mask, const Record& a, const Record& b) {
   auto fields = std::bit_cast<std::array<Int, sizeof(Record) / sizeof(Int)>>(a);
   const auto others = std::bit_cast<decltype(fields)>(b);

@@ -30,7 +30,7 @@ Stream<Request> Wrap(ServerContext* context, Writer* writer) {
                              },
                          .cancel = [=] { context->TryCancel(); },
                          .wanted = WantedBy(context)};
-  if constexpr (requires(Request * request) { writer->Read(request); })
+  if constexpr (requires(Request* request) { writer->Read(request); })
     stream.read = [=](Request& request) { return writer->Read(&request); };
   return stream;
 }

@@ -80,7 +80,7 @@ void CheckName(std::string_view field, const std::string& name, const Things& th
   std::vector<std::string> known;
   known.reserve(things.size());
   for (const auto& thing : things) known.push_back(thing.name);
-  if (!name.empty() && std::ranges::find(known, name) == known.end())
+  if (!name.empty() && !std::ranges::contains(known, name))
     Reject("{0}: the model has no {0} named {1}{2}", field, Quoted(name), Suggestion(name, known));
 }
 

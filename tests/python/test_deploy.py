@@ -150,7 +150,7 @@ def test_kustomize_sets_the_image(tmp_path):
 
 def test_cmake_finds_the_client(tmp_path, address):
     shell("cmake", "--install", ROOT / "build", "--prefix", tmp_path / "prefix")
-    (tmp_path / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.25)
+    (tmp_path / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 4.4)
 project(user C CXX)
 find_package(farlight REQUIRED)
 add_executable(user user.cc)

@@ -102,7 +102,7 @@ TEST(Watch, AReaderThatFallsBehindSkipsToTheNewestView) {
 
 TEST(Server, SaysWhatDrawsAndCountsItsSessions) {
   const v1::ServerInfo before = TheClient().Info();
-  EXPECT_EQ(before.gpu(), before.renderer().find("llvmpipe") == std::string::npos);
+  EXPECT_EQ(before.gpu(), !before.renderer().contains("llvmpipe"));
   EXPECT_THAT(before.gl_version(), testing::StartsWith("4."));
   {
     const client::Session session = TheClient().Open(SceneOf(kWall));

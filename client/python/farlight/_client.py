@@ -5,9 +5,9 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Unpack
 
-from PIL import Image
+lazy from PIL import Image
 
 from . import _compare, _recording, _requests
 from ._connection import Connection, Tls
@@ -20,10 +20,7 @@ from ._session import Session
 from ._steps import StepStream
 from .v1 import service_pb2 as pb
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-Scene: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+type Scene = str | os.PathLike[str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ class Client:
             self.close()
             raise
 
-    def __enter__(self) -> "Client":
+    def __enter__(self) -> Client:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -122,7 +119,7 @@ class Client:
         )
 
     def render(
-        self, scene: Scene, poses: Mapping[str, Pose] | None = None, **view: "Unpack[ViewOptions]"
+        self, scene: Scene, poses: Mapping[str, Pose] | None = None, **view: Unpack[ViewOptions]
     ) -> Frames:
         """Draws a scene once, and keeps no session."""
         source, folder = _source(scene)
@@ -139,7 +136,7 @@ class Client:
         variants: Mapping[str, Mapping[str, Any]],
         *,
         columns: int = 4,
-        **view: "Unpack[ViewOptions]",
+        **view: Unpack[ViewOptions],
     ) -> Image.Image:
         """A sheet with a captioned picture of each variant, from the first camera and output.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
-from PIL import Image, ImageDraw, ImageFont
+lazy from PIL import Image, ImageDraw, ImageFont
 
 _CAPTION = 22
 
@@ -21,8 +21,8 @@ def changed(scene: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, A
 
 
 def sheet(pictures: Mapping[str, npt.NDArray[np.uint8]], columns: int) -> Image.Image:
-    height, width = np.max([picture.shape[:2] for picture in pictures.values()], axis=0).tolist()
-    height += _CAPTION
+    height = max(picture.shape[0] for picture in pictures.values()) + _CAPTION
+    width = max(picture.shape[1] for picture in pictures.values())
     rows = -(-len(pictures) // columns)
     page = Image.new("RGB", (width * min(columns, len(pictures)), height * rows), "white")
     font = ImageFont.load_default(14)

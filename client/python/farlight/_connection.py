@@ -6,7 +6,7 @@ import queue
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import grpc
 import numpy as np
@@ -15,8 +15,7 @@ from google.protobuf.message import Message
 from ._errors import Error, InvalidInputError, UnavailableError, error_for
 from .v1 import service_pb2 as pb
 
-Response = TypeVar("Response", bound=Message)
-Tls: TypeAlias = bool | str | os.PathLike[str]
+type Tls = bool | str | os.PathLike[str]
 
 _SERVICE = "/farlight.v1.RenderService/"
 _OPTIONS = [
@@ -67,7 +66,7 @@ class Connection:
     def info(self) -> pb.ServerInfo:
         return self.call("GetServerInfo", pb.GetServerInfoRequest(), pb.ServerInfo)
 
-    def pinned(self) -> "Connection":
+    def pinned(self) -> Connection:
         """A copy that keeps to one server, if a load balancer stands before several."""
         pinned = copy.copy(self)
         pinned.repin()
@@ -87,7 +86,7 @@ class Connection:
             )
         return error_for(error.code().value[0], error.details() or "")
 
-    def call(
+    def call[Response: Message](
         self, method: str, request: Message, response: type[Response], timeout: float | None = None
     ) -> Response:
         stub = self._channel.unary_unary(_SERVICE + method, _serialize, response.FromString)
@@ -106,7 +105,9 @@ class Connection:
         except grpc.RpcError as error:
             raise self.translate(error) from None
 
-    def read(self, method: str, request: Message, response: type[Response]) -> Iterator[Response]:
+    def read[Response: Message](
+        self, method: str, request: Message, response: type[Response]
+    ) -> Iterator[Response]:
         stub = self._channel.unary_stream(_SERVICE + method, _serialize, response.FromString)
         call = stub(request, metadata=self._metadata)
         try:

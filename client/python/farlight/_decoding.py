@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
+lazy from PIL import Image
 
 from .v1 import service_pb2 as pb
 
@@ -25,11 +26,9 @@ def _reader(module: str, image: pb.Image) -> Any:
 
 
 def _from_picture(image: pb.Image) -> npt.NDArray[Any]:
-    from PIL import Image  # Slow to import, and not needed for raw images.
-
     levels = np.array(Image.open(io.BytesIO(image.data)))
     if image.output == "depth":
-        return np.where(levels == 65535, np.inf, levels / 1000)
+        return np.asarray(np.where(levels == 65535, np.inf, levels / 1000))
     if image.output == "normal":
         empty = (levels == 128).all(-1, keepdims=True)
         return np.asarray(np.where(empty, 0, levels / 127.5 - 1))

@@ -6,7 +6,6 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from google.protobuf.internal.containers import MessageMap
 
@@ -23,8 +22,6 @@ _ASSET_TYPES = {
 # Other YAML files often hold secrets, so one is sent only if it has a camera matrix.
 _CAMERA_MATRIX = re.compile(rb"^\W{0,8}(camera[_ ]?matrix|k|mtx)\W?:", re.IGNORECASE | re.MULTILINE)
 _PIECE_BYTES = 1 << 20
-
-Response = TypeVar("Response", pb.OpenSessionResponse, pb.UpdateResponse, pb.Rendering)
 
 
 def _pieces(path: Path) -> Iterator[bytes]:
@@ -82,9 +79,9 @@ def offer_scene_file(path: Path) -> pb.SceneSource:
     return pb.SceneSource(path=path.name, files={path.name: file})
 
 
-def with_files(
+def with_files[Response: (pb.OpenSessionResponse, pb.UpdateResponse, pb.Rendering)](
     connection: Connection,
-    files: "MessageMap[str, pb.File]",
+    files: MessageMap[str, pb.File],
     folder: Path,
     call: Callable[[], Response],
     stacklevel: int | None = 3,

@@ -10,7 +10,7 @@ import threading
 import weakref
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -19,8 +19,8 @@ from ._client import Client, connect
 from ._frames import Frame
 from ._session import Session
 
-Fields: TypeAlias = dict[str, Any]
-Matrix: TypeAlias = npt.NDArray[np.float64]
+type Fields = dict[str, Any]
+type Matrix = npt.NDArray[np.float64]
 
 _CAMERAS = 16
 _starting = threading.Lock()

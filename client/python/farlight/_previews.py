@@ -53,7 +53,7 @@ def _flow(flow: Values) -> Picture:
 
 
 def _over_checks(rgba: Values) -> Picture:
-    checks = 0.7 + 0.2 * ((np.indices(rgba.shape[:2]) // 8).sum(0) % 2)[..., None]
+    checks = 0.7 + 0.2 * ((np.indices((*rgba.shape[:2], 1)) // 8).sum(0) % 2)
     return _bytes(checks + (rgba[..., :3] / 255 - checks) * (rgba[..., 3:] / 255))
 
 

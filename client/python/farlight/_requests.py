@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 import numpy as np
 import numpy.typing as npt
@@ -14,13 +14,11 @@ from ._errors import InvalidInputError
 from .v1 import scene_pb2
 from .v1 import service_pb2 as pb
 
-Pose: TypeAlias = Mapping[str, Any] | npt.ArrayLike
+type Pose = Mapping[str, Any] | npt.ArrayLike
 """A dict as in a scene file, or a 4x4 rigid transform."""
 
-Vertices: TypeAlias = Mapping[str, npt.ArrayLike] | npt.ArrayLike
+type Vertices = Mapping[str, npt.ArrayLike] | npt.ArrayLike
 """N x 3 positions, or a dict of "positions" and "normals"."""
-
-Part = TypeVar("Part", bound=Message)
 
 
 class ViewOptions(TypedDict, total=False):
@@ -160,7 +158,7 @@ def edit_fields(
             for name, arrays in edit.get("vertices", {}).items():
                 message.vertices[name].CopyFrom(_vertices_message(arrays))
             return {"edit": message}
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             pass  # As JSON, the server can say where the fault is.
     edit |= {
         "remove": names(remove),
@@ -171,7 +169,7 @@ def edit_fields(
     return {"edit_json": _json(edit)}
 
 
-def _build(place: str, kind: type[Part], fields: Mapping[str, Any]) -> Part:
+def _build[Part: Message](place: str, kind: type[Part], fields: Mapping[str, Any]) -> Part:
     try:
         return kind(**fields)
     except (TypeError, ValueError) as error:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, Unpack, cast
 
 import numpy as np
 import numpy.typing as npt
@@ -18,9 +18,6 @@ from ._requests import Pose, Vertices, ViewOptions
 from ._steps import StepStream
 from ._watcher import Watcher
 from .v1 import service_pb2 as pb
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 _STEPS_IN_FLIGHT = 4
 _EDIT_KEYS = {"poses", "vertices", "add", "change", "remove", "remove_environment"}
@@ -37,7 +34,7 @@ class Session:
         self,
         connection: Connection,
         steps: StepStream,
-        open_sessions: "set[Session]",
+        open_sessions: set[Session],
         recording: Path | None = None,
     ) -> None:
         self.models: dict[str, ModelReport] = read_reports(steps.opened)
@@ -70,7 +67,7 @@ class Session:
         """Moves the viewer's camera."""
         _tracking.put(self._connection, self._steps.live_id(), pose, fov_y_deg)
 
-    def __enter__(self) -> "Session":
+    def __enter__(self) -> Session:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -129,14 +126,14 @@ class Session:
         remove: Sequence[str] = (),
         remove_environment: bool = False,
         vertices: Mapping[str, Vertices] | None = None,
-        **view: "Unpack[ViewOptions]",
+        **view: Unpack[ViewOptions],
     ) -> Frames:
         """Edits the scene and returns what its cameras see. See `ViewOptions` for the rest."""
         edit = _requests.edit_fields(poses, add, change, remove, remove_environment, vertices)
         return self._exchange(pb.StepRequest(time=time, views=_requests.views(view), **edit))
 
     def stream(
-        self, steps: Iterable[Mapping[str, Any]], **view: "Unpack[ViewOptions]"
+        self, steps: Iterable[Mapping[str, Any]], **view: Unpack[ViewOptions]
     ) -> Iterator[Frames]:
         """Yields the frames of each step, in order, while the server draws the next few.
 
@@ -230,7 +227,7 @@ class Session:
         self.update(change={"lights": [{"name": light, "intensity": intensity}]})
         return intensity
 
-    def watch(self, pose: Pose | None = None, **view: "Unpack[ViewOptions]") -> Watcher:
+    def watch(self, pose: Pose | None = None, **view: Unpack[ViewOptions]) -> Watcher:
         """Starts a live view, with arguments as for `Watcher.show`."""
         watcher = Watcher(self._connection, self._steps.live_id())
         try:

@@ -42,7 +42,7 @@ def _turn(axis: npt.ArrayLike, angle: float) -> Matrix:
 def _origin(element: Element) -> Matrix:
     origin = element.find("origin")
     roll, pitch, yaw = _numbers(origin, "rpy", 3, "0 0 0")
-    matrix = _turn((0, 0, 1), yaw) @ _turn((0, 1, 0), pitch) @ _turn((1, 0, 0), roll)
+    matrix: Matrix = _turn((0, 0, 1), yaw) @ _turn((0, 1, 0), pitch) @ _turn((1, 0, 0), roll)
     matrix[:3, 3] = _numbers(origin, "xyz", 3, "0 0 0")
     return matrix
 
@@ -64,7 +64,7 @@ class _Joint:
     mimics: tuple[str, float, float] | None
 
     @classmethod
-    def read(cls, element: Element) -> "_Joint":
+    def read(cls, element: Element) -> _Joint:
         kind = element.get("type", "")
         if kind not in _MOVING + _STILL:
             raise InvalidInputError(f"type is {kind!r}; expected {', '.join(_MOVING + _STILL)}")
@@ -85,7 +85,7 @@ class _Joint:
 
     def pose(self, position: float) -> Matrix:
         if self.kind != "prismatic":
-            return self.origin @ _turn(self.axis, position)
+            return np.asarray(self.origin @ _turn(self.axis, position))
         moved = self.origin.copy()
         moved[:3, 3] += self.origin[:3, :3] @ self.axis * position
         return moved

@@ -1,7 +1,7 @@
 """A live view of a session."""
 
 import itertools
-from typing import TYPE_CHECKING
+from typing import Unpack
 
 from . import _requests
 from ._connection import Connection, RenderingStream
@@ -9,9 +9,6 @@ from ._errors import InvalidInputError
 from ._frames import Frames
 from ._requests import Pose, ViewOptions
 from .v1 import service_pb2 as pb
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 class Watcher:
@@ -27,7 +24,7 @@ class Watcher:
         self._sequences = itertools.count(1)
         self._received = 0
 
-    def __enter__(self) -> "Watcher":
+    def __enter__(self) -> Watcher:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -36,7 +33,7 @@ class Watcher:
     def close(self) -> None:
         self._stream.close()
 
-    def show(self, pose: Pose | None = None, **view: "Unpack[ViewOptions]") -> int:
+    def show(self, pose: Pose | None = None, **view: Unpack[ViewOptions]) -> int:
         """Replaces the view, and returns the `sequence` that its frames will carry.
 
         `pose` looks from that place in the world, without moving the scene's camera.
@@ -48,7 +45,7 @@ class Watcher:
         self._stream.send(pb.WatchRequest(view=views[0], sequence=sequence))
         return sequence
 
-    def __iter__(self) -> "Watcher":
+    def __iter__(self) -> Watcher:
         return self
 
     def __next__(self) -> Frames:

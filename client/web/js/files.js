@@ -17,7 +17,6 @@ async function gather(entry, files) {
   for (
     let batch;
     (batch = await new Promise((done, fail) => reader.readEntries(done, fail))).length;
-
   )
     for (const inner of batch) await gather(inner, files);
 }

@@ -103,7 +103,7 @@ export class Link {
   }
 
   async #flush() {
-    for (let next; this.live && (next = this.#waiting.shift()); ) {
+    for (let next; this.live && (next = this.#waiting.shift());) {
       const { edit, files } = next;
       try {
         const updated = await withFiles(files, (offered) =>

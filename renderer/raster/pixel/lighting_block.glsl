@@ -63,7 +63,7 @@ struct Kind {
 layout(std140, binding = BLOCK_LIGHTS) uniform Lights { vec4 light_rows[MAX_LIGHTS * LIGHT_ROW]; };
 #define LIGHT_COUNT 0
 #define LISTED_KIND Kind(0, 0, 0)
-#define DETAIL(i, k) light_rows[(i)*LIGHT_ROW + int(k)]
+#define DETAIL(i, k) light_rows[(i) * LIGHT_ROW + int(k)]
 #define ALL_LIGHTS(ADD, pixel) FOR_EACH_LIGHT(ADD)
 #endif
 

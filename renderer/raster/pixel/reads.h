@@ -34,8 +34,7 @@ inline Quartet Transposed(const Quartet& rows) {
                         high(rows[1], rows[3])};
     return Quartet{low(pairs[0], pairs[1]), high(pairs[0], pairs[1]), low(pairs[2], pairs[3]),
                    high(pairs[2], pairs[3])};
-  }
-  (kEachLane);
+  }(kEachLane);
 }
 
 /// The four numbers from `address(lane)` on. This is several times faster than gathering each.
@@ -134,8 +133,7 @@ inline Float OneTexel(const sampler2DArray& maps, vec2 at, Float layer) {
   const Indices indices(IndexOf(maps, at, layer, {1, 1}));
   return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
     return Floats{Numbers(maps)[indices.each[kLane]]...};
-  }
-  (kEachLane);
+  }(kEachLane);
 }
 
 inline vec3 ThreeTexels(const sampler2DArray& maps, vec2 corner, Float layer) {

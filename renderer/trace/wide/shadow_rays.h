@@ -33,13 +33,13 @@ class ShadowRays {
       for (int part = 0; part < rays::Packet::kRays && first + part < count; part += kLanes) {
         Shadows s = queue_.At(first + part);
         const Mask open = LoadLanes(&fars[part]) > -INFINITY;
-        ForEach(
-            open & ((LoadLanes(&packet.far[part]) == -INFINITY) | (MaxOf(s.absorption) > 0)),
-            [&](int lane) {
-              const rays::Ray ray{s.rays.origin[lane], 0, s.rays.direction[lane], s.rays.far[lane]};
-              s.light.Set(lane, s.light[lane] * Transmittance(stage, ray, s.absorption[lane],
-                                                              s.unbent[lane] != 0));
-            });
+        ForEach(open & ((LoadLanes(&packet.far[part]) == -INFINITY) | (MaxOf(s.absorption) > 0)),
+                [&](int lane) {
+                  const rays::Ray ray{s.rays.origin[lane], 0, s.rays.direction[lane],
+                                      s.rays.far[lane]};
+                  s.light.Set(lane, s.light[lane] * Transmittance(stage, ray, s.absorption[lane],
+                                                                  s.unbent[lane] != 0));
+                });
         AddLight(sums, s.pixel, s.light, open);
       }
     }

@@ -59,7 +59,7 @@ inline SurfacePoints ReadSurfaces(const Stage& stage, const Hits& hits, const ve
   const auto a = LoadRecords<Vertices>([&](int lane) { return corners[0][lane]; });
   const auto b = LoadRecords<Vertices>([&](int lane) { return corners[1][lane]; });
   const auto c = LoadRecords<Vertices>([&](int lane) { return corners[2][lane]; });
-  const auto mixed = [&](vec3 Vertices::*field) {
+  const auto mixed = [&](vec3 Vertices::* field) {
     return a.*field + (b.*field - a.*field) * hits.weights.x +
            (c.*field - a.*field) * hits.weights.y;
   };

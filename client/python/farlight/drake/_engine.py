@@ -62,7 +62,7 @@ class RenderEngine(geometry.RenderEngine):  # type: ignore[misc]
             or self._settings.get("engine") == "path"
         )
 
-    def __deepcopy__(self, memo: object) -> "RenderEngine":
+    def __deepcopy__(self, memo: object) -> RenderEngine:
         clone = type(self).__new__(type(self))
         geometry.RenderEngine.__init__(clone)
         clone.__dict__.update(

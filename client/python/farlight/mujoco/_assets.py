@@ -1,7 +1,7 @@
 """An MjModel's meshes, height fields and textures as files, which the server imports once."""
 
 import io
-from typing import Any, TypeAlias
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -10,7 +10,7 @@ from PIL import Image
 
 from .._mirror import stored
 
-Array: TypeAlias = npt.NDArray[Any]
+type Array = npt.NDArray[Any]
 
 # For each face of an OpenGL cube map, the directions of its middle, its right and its bottom.
 CUBE = np.array(
@@ -47,8 +47,9 @@ def _ply(positions: Array, normals: Array, uvs: Array | None) -> str:
 
 
 def _face_normals(corners: Array) -> Array:
-    normals = np.cross(corners[1::3] - corners[::3], corners[2::3] - corners[::3])
-    return np.repeat(normals / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-30), 3, axis=0)
+    normals: Array = np.cross(corners[1::3] - corners[::3], corners[2::3] - corners[::3])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-30
+    return normals.repeat(3, axis=0)
 
 
 def projected(positions: Array, repeats: Array) -> Array:

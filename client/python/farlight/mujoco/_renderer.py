@@ -61,7 +61,7 @@ class Renderer:
             }
         self._mirror = Mirror(client, described, "MuJoCo")
 
-    def __enter__(self) -> "Renderer":
+    def __enter__(self) -> Renderer:
         return self
 
     def __exit__(self, *exception: object) -> None:
