@@ -68,18 +68,14 @@ def make_mesh(source: Any, bsdf: Any, smooth: bool, emissive: Any = None) -> Any
     properties["bsdf"] = bsdf
     if emissive:
         properties["emitter"] = mi.load_dict({"type": "area", "radiance": rgb(emissive)})
-    uv = getattr(source.visual, "uv", None)
-    mesh = mi.Mesh(
-        "mesh", len(source.vertices), len(source.faces), properties, smooth, uv is not None
-    )
-    arrays = mi.traverse(mesh)
-    arrays["vertex_positions"] = np.float32(source.vertices).ravel()
-    arrays["faces"] = np.uint32(source.faces).ravel()
+    properties["face_normals"] = not smooth
+    fields = {"faces": np.uint32(source.faces), "positions": np.float32(source.vertices)}
     if smooth:
-        arrays["vertex_normals"] = np.float32(source.vertex_normals).ravel()
-    if uv is not None:
-        arrays["vertex_texcoords"] = np.float32(uv * [1, -1] + [0, 1]).ravel()
-    arrays.update()
+        fields["normals"] = np.float32(source.vertex_normals)
+    if (uv := getattr(source.visual, "uv", None)) is not None:
+        fields["texcoords"] = np.float32(uv * [1, -1] + [0, 1])
+    mesh = mi.Mesh(properties)
+    mesh.from_fields(**fields)
     return mesh
 
 

@@ -18,7 +18,7 @@ pytestmark = ON_REQUEST
 
 @pytest.fixture(scope="module")
 def buildah():
-    """With the image "base": a bare Debian 12 that reaches packages as this machine does."""
+    """With "base", a bare Debian 12 that reaches packages as this machine does, and "mamba"."""
     with tempfile.TemporaryDirectory() as folder:
         variables = os.environ | {"BUILDAH_ISOLATION": "chroot", "BUILDAH_FORMAT": "docker"}
 
@@ -56,6 +56,8 @@ def buildah():
                 shutil.copy(path, root / path.relative_to("/"))
         call("config", "--env=PATH=/usr/sbin:/usr/bin:/sbin:/bin", "bare")
         call("commit", "--rm", "bare", "base")
+        call("copy", call("from", "--name=tool", "scratch"), shutil.which("micromamba"), "/bin/")
+        call("commit", "--rm", "tool", "mamba")
         yield call
 
 
@@ -90,10 +92,12 @@ def test_the_deb_works_in_a_clean_root(buildah):
 
 
 def test_the_wheel_works_in_a_clean_root(buildah):
-    with container(buildah, "base", PACKAGES) as inside:
+    micromamba = f"--volume={shutil.which('micromamba')}:/usr/local/bin/micromamba:ro"
+    with container(buildah, "base", PACKAGES, micromamba) as inside:
         inside(
-            f"{INSTALL} python3-venv libegl-mesa0 libgl1-mesa-dri"
-            " && python3 -m venv /v && /v/bin/pip install /packages/*.whl"
+            f"{INSTALL} libegl-mesa0 libgl1-mesa-dri"
+            " && /usr/local/bin/micromamba create -qy -p /p -c conda-forge python=3.15"
+            " && /p/bin/python -m venv /v && /v/bin/pip install /packages/*.whl"
         )
         assert "Farlight" in inside(f"PATH=/v/bin:$PATH; {DEMO_AND_VIEWER}")
         drawing = "import farlight; frames = farlight.connect().render('/tmp/demo/scene.json')"
@@ -108,6 +112,7 @@ def image(buildah):
         "bud",
         "--pull-never",
         "--build-arg=BASE=base",
+        "--build-arg=MAMBA=mamba",
         f"--volume={cache}:/root/.cache/ccache",
         "-t",
         "farlight",

@@ -44,11 +44,10 @@ def test_the_cornell_box_matches_mitsuba_in_every_region(client):
         if "emissive" in material:
             glow = {"type": "rgb", "value": material["emissive"]}
             parts["emitter"] = mi.load_dict({"type": "area", "radiance": glow})
-        mesh = mi.Mesh(item["name"], len(arrays["positions"]), len(arrays["indices"]) // 3, parts)
-        buffers = mi.traverse(mesh)
-        buffers["vertex_positions"] = np.float32(arrays["positions"]).ravel()
-        buffers["faces"] = np.uint32(arrays["indices"])
-        buffers.update()
+        parts["face_normals"] = True
+        mesh = mi.Mesh(parts)
+        faces = np.uint32(arrays["indices"]).reshape(-1, 3)
+        mesh.from_fields(faces=faces, positions=np.float32(arrays["positions"]))
         scene[item["name"]] = mesh
     theirs = np.array(mi.render(mi.load_dict(scene), spp=1024))
     ours = cornell(client, 64, ["radiance", "label"], samples=1024)
