@@ -54,7 +54,7 @@ def buildah():
         ):
             if path.is_file():
                 shutil.copy(path, root / path.relative_to("/"))
-        call("config", "--env=PATH=/usr/sbin:/usr/bin:/sbin:/bin", "bare")
+        call("config", "--env=PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "bare")
         call("commit", "--rm", "bare", "base")
         call("copy", call("from", "--name=tool", "scratch"), shutil.which("micromamba"), "/bin/")
         call("commit", "--rm", "tool", "mamba")
@@ -96,7 +96,7 @@ def test_the_wheel_works_in_a_clean_root(buildah):
     with container(buildah, "base", PACKAGES, micromamba) as inside:
         inside(
             f"{INSTALL} libegl-mesa0 libgl1-mesa-dri"
-            " && /usr/local/bin/micromamba create -qy -p /p -c conda-forge python=3.15"
+            " && micromamba create -qy -p /p -c conda-forge python=3.15"
             " && /p/bin/python -m venv /v && /v/bin/pip install /packages/*.whl"
         )
         assert "Farlight" in inside(f"PATH=/v/bin:$PATH; {DEMO_AND_VIEWER}")
