@@ -14,7 +14,7 @@ SHARED_SCENES = ROOT.parent / "shared" / "scenes"
 
 
 def python_for(peer: str) -> str:
-    """`./dev` gives an interpreter of its own to a peer that has no build for ours."""
+    """`./dev` gives an interpreter of its own to a peer that does not run on ours."""
     own = ROOT / "build" / "peers" / peer / "bin" / "python"
     return str(own) if own.exists() else sys.executable
 

@@ -1,21 +1,15 @@
 """MuJoCo's classic renderer: Phong shading and shadows, with no PBR, environment or models."""
 
-import ctypes
-
+import mujoco
 import numpy as np
 import numpy.typing as npt
-from OpenGL import EGL
 from scipy.spatial.transform import Rotation
 
 from peers.stage import LOOK_BACK, SHADOW_MAP_SIDE, Matrix, Stage, cone_of, finish_of, shape_of
 from workload import Json
 
-# pyrender pins a PyOpenGL that lacks this name.
-vars(EGL).setdefault("EGLDeviceEXT", ctypes.c_void_p)
-import mujoco  # noqa: E402
 
-
-def geometry(item: Json, spec: "mujoco.MjSpec") -> Json:
+def geometry(item: Json, spec: mujoco.MjSpec) -> Json:
     """MuJoCo's own shape, if it has one."""
     kinds = mujoco.mjtGeom
     if "box" in item:
