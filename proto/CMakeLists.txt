@@ -13,6 +13,8 @@ add_custom_command(OUTPUT ${messages} ${headers} ${service} farlight/v1/service.
 add_library(farlight_proto STATIC ${messages} ${service})
 target_include_directories(farlight_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(farlight_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)
+# Abseil includes <ciso646>, which draws a warning.
+target_compile_options(farlight_proto PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-cpp>)
 list(TRANSFORM headers PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 install(FILES ${headers} DESTINATION include/farlight/farlight/v1)
 install(DIRECTORY farlight DESTINATION share/farlight/proto)
