@@ -4,7 +4,12 @@ target_include_directories(farlight_options INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/farlight>)
 target_compile_features(farlight_options INTERFACE cxx_std_23)
 
+# Files are compiled and linted in batches, as most of the time goes to the headers that they share.
+# So the names that are private to a file must differ within its target.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "Files that are compiled together")
+
 function(farlight_configure target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
   target_compile_definitions(${target} PRIVATE FARLIGHT_VERSION="${PROJECT_VERSION}")
@@ -24,6 +29,7 @@ endfunction()
 # Adds a file to farlight_<name>, compiled once for each instruction set.
 function(farlight_wide name source)
   target_sources(farlight_${name} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     return()
   endif()

@@ -32,6 +32,8 @@ farlight_wide(raster raster/pixel/kernel.cc farlight_core farlight_shading)
 # The compiler would fuse other products for each width, and a farm's frames would then differ.
 set_source_files_properties(raster/pixel/kernel.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 farlight_wide(trace trace/wide/wavefront.cc farlight_sensor)
+# It too reads the shading headers with wide types.
+set_source_files_properties(trace/glass_albedo.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Optional, and loaded at run time. `./dev denoiser` puts it in the build folder.
 find_path(OIDN_INCLUDE_DIR OpenImageDenoise/oidn.h HINTS ${PROJECT_BINARY_DIR}/denoiser/include)

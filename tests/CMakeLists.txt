@@ -7,6 +7,8 @@ target_link_libraries(farlight_tests PRIVATE
   GTest::gmock PkgConfig::spng spdlog::spdlog)
 target_compile_options(farlight_tests PRIVATE -O1)
 farlight_configure(farlight_tests)
+# It reads the shading headers with wide types.
+set_source_files_properties(unit/sampling_test.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME farlight_tests COMMAND farlight_tests)
 
 # The manual's C++, as a program that takes the server's address and prints the picture.

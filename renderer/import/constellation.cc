@@ -50,12 +50,12 @@ std::vector<Cluster> ByKMeans(const std::vector<Patch>& patches, size_t count) {
   return clusters;
 }
 
-using Point = std::complex<double>;
+using Complex = std::complex<double>;
 
 // Half of a Penrose rhombus, on Lambert's equal-area disk of radius 2.
 struct Tile {
   bool acute;
-  std::array<Point, 3> corners;  // The apex is first.
+  std::array<Complex, 3> corners;  // The apex is first.
   std::span<Patch> patches;
   Cluster light;
 };
@@ -63,13 +63,13 @@ struct Tile {
 // Robinson's rule: each half is one of each kind, with areas in the golden ratio.
 std::array<Tile, 2> Split(const Tile& tile) {
   const auto [a, b, c] = tile.corners;
-  const Point cut = tile.acute ? a + (b - a) / phi : b + (c - b) / phi;
-  const Point from = tile.acute ? c : a;
-  const auto side = [&](Point p) { return std::imag((p - from) / (cut - from)) > 0; };
+  const Complex cut = tile.acute ? a + (b - a) / phi : b + (c - b) / phi;
+  const Complex from = tile.acute ? c : a;
+  const auto side = [&](Complex p) { return std::imag((p - from) / (cut - from)) > 0; };
   const auto rest = std::stable_partition(
       tile.patches.begin(), tile.patches.end(), [&, wanted = side(b)](const Patch& patch) {
         const Vector3d& d = patch.direction;
-        return side(Point(d.x(), d.y()) * std::sqrt(2 / (1 + d.z()))) == wanted;
+        return side(Complex(d.x(), d.y()) * std::sqrt(2 / (1 + d.z()))) == wanted;
       });
   std::array<Tile, 2> halves{Tile{true,
                                   tile.acute ? std::array{c, cut, b} : std::array{b, a, cut},
@@ -86,7 +86,7 @@ std::array<Tile, 2> Split(const Tile& tile) {
 std::vector<Cluster> ByPenroseTiles(std::vector<Patch> patches, size_t count) {
   std::vector<Tile> tiles{
       {true,
-       {Point(-8, 0), std::polar(12.0, pi / 10) - 8.0, std::polar(12.0, -pi / 10) - 8.0},
+       {Complex(-8, 0), std::polar(12.0, pi / 10) - 8.0, std::polar(12.0, -pi / 10) - 8.0},
        patches}};
   for (const Patch& patch : patches) tiles[0].light.Add(patch);
   for (size_t i = 0; i < 64 * count && !tiles.empty() && tiles.size() < count; ++i) {

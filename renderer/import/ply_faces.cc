@@ -48,12 +48,12 @@ class Body {
   std::string format_;
 };
 
-struct Face {
+struct PaintedFace {
   std::vector<double> corners;
   std::array<uint16_t, 4> color = Vertex().color;
 };
 
-void ReadRow(Body& body, const PlyFile::Element& element, Face& face) {
+void ReadRow(Body& body, const PlyFile::Element& element, PaintedFace& face) {
   constexpr std::array<std::string_view, 3> kChannels{"red", "green", "blue"};
   face.corners.clear();
   for (const auto& [count_type, type, name] : element.properties) {
@@ -81,7 +81,7 @@ void PaintPlyFaces(std::string_view file, MeshData& mesh) {
     return;
   Body body(ply.body, ply.format);
   std::vector<Vertex> painted;
-  Face face;
+  PaintedFace face;
   const auto next_is_in_face = [&] {
     return painted.size() < mesh.indices.size() &&
            std::ranges::all_of(

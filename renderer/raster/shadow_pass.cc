@@ -29,8 +29,8 @@ struct Job {
   Rect restore;  // What to copy from the still map first.
 };
 
-Job Plan(const Frustum& frustum, std::span<const Drawable> drawables, uint64_t scene,
-         uint64_t owner) {
+Job PlanJob(const Frustum& frustum, std::span<const Drawable> drawables, uint64_t scene,
+            uint64_t owner) {
   Job job{&frustum};
   uint64_t still_key = frustum.Key();
   uint64_t moving_key = 0;
@@ -141,7 +141,7 @@ Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> li
       // A cascade is known by its width, as the first one comes and goes.
       const uint64_t owner = maps[k].perspective ? Hash(user, i, k) : Hash(user, i, maps[k].far);
       Job& job =
-          jobs_by_side[maps[k].size.width].emplace_back(Plan(maps[k], drawables, scene, owner));
+          jobs_by_side[maps[k].size.width].emplace_back(PlanJob(maps[k], drawables, scene, owner));
       job.light = i;
       job.layer = &shadows.layers[i][k];
       if (!job.clear.empty()) shadows.tinted[i] = true;

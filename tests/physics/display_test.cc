@@ -90,10 +90,10 @@ TEST(Display, ExposureMultipliesBeforeTheCurve) {
   EXPECT_EQ(Shown({4e4, 8e4, 2e5}, "'exposure': 1e-5"), Shown({0.4, 0.8, 2}, ""));
 }
 
-class Quality : public testing::TestWithParam<const char*> {};
-INSTANTIATE_TEST_SUITE_P(Smooth, Quality, testing::Values("standard", "high"));
+class Smoothed : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Smooth, Smoothed, testing::Values("standard", "high"));
 
-TEST_P(Quality, ColourFollowsFromRadianceInEveryPixel) {
+TEST_P(Smoothed, ColourFollowsFromRadianceInEveryPixel) {
   const Picture picture = Draw(J(R"({
       'objects': [{'name': 'ball', 'sphere': {'radius': 0.3}, 'pose': {'position': [0, 0, 1]}, 'material': {'base_color': [1, 0.3, 0.1]}}],
       'lights': [{'name': 'sun', 'directional': {}, 'intensity': 4}], 'environment': {'color': [0.1, 0.2, 0.3]},
@@ -107,7 +107,7 @@ TEST_P(Quality, ColourFollowsFromRadianceInEveryPixel) {
 
 // A pixel on a straight edge should show the share of it that is covered. Near 45 degrees, a
 // filter that knows only which side each centre is on can remove no more than half the error.
-TEST_P(Quality, EdgesShowTheirCoverage) {
+TEST_P(Smoothed, EdgesShowTheirCoverage) {
   for (const double degrees : {7.0, 20.0, 40.0, 78.0, 125.0}) {
     const Picture picture = Draw(J(R"({
         'objects': [{'name': 'hinge', 'pose': {'position': [0, 0, 1], 'rpy_deg': [0, 0, $]}},
@@ -134,7 +134,7 @@ TEST_P(Quality, EdgesShowTheirCoverage) {
 }
 
 // Two cards meet along a line through the middle of the image, so each has half of it.
-TEST_P(Quality, EdgesKeepTheirLight) {
+TEST_P(Smoothed, EdgesKeepTheirLight) {
   for (const double degrees : {7.0, 33.0, 78.0}) {
     const Picture picture = Draw(J(R"({
         'objects': [{'name': 'wall', 'plane': {'size': [20, 20]}, 'material': {'unlit': true, 'base_color': [0, 0, 0]}},

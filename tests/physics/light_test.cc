@@ -27,8 +27,6 @@ void ExpectIlluminance(const Picture& picture,
   });
 }
 
-Vector3d Grey(double value) { return Vector3d::Constant(value); }
-
 TEST(Light, DirectionalFollowsTheCosine) {
   for (const double degrees : {0.0, 30.0, 75.0}) {
     const double angle = degrees * pi / 180;

@@ -26,8 +26,6 @@ std::string Probe(const Vector3d& eye, const Vector3d& target) {
            target);
 }
 
-Vector3d Grey(double value) { return Vector3d::Constant(value); }
-
 const Vector3d kOrigin = Vector3d::Zero();
 constexpr const char* kFloor =
     "{'name': 'floor', 'plane': {'size': [99, 99]}, 'material': {'specular': 0}}";

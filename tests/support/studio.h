@@ -22,6 +22,8 @@ using std::numbers::pi;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+inline Vector3d Grey(double value) { return Vector3d::Constant(value); }
+
 /// The server and the scratch folder that the tests share. main owns the only one.
 class Studio {
  public:
