@@ -20,6 +20,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 if(FARLIGHT_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG -gline-tables-only -DFARLIGHT_SANITIZED")
   add_compile_options(-fsanitize=${FARLIGHT_SANITIZE} -fno-sanitize-recover=all)
+  # With this macro, Protobuf's headers lay out a map otherwise than its library does.
+  add_compile_options(-U__SANITIZE_THREAD__)
   add_link_options(-fsanitize=${FARLIGHT_SANITIZE})
 endif()
 
