@@ -120,12 +120,14 @@ void ShadowMaps::Grow(Pool& pool) {
   // With many maps, growing by a share keeps the copying in proportion.
   const auto layers =
       static_cast<int>(std::max(pool.slots.size(), std::min(had + had / 4, kPoolLayers)));
+  // All else goes first, as two arrays are alive while the maps are copied.
+  pool.tints = {pool.tints.size, pool.tints.format, layers};
+  pool.tint_keys.assign(layers, 0);
+  if (had > 0) pool.depths.Shed();
   gl::Target depths(pool.depths.size, pool.depths.format, layers);
   const GLuint texture = depths.ToDraw();
   if (had > 0) Copy(pool.depths.ToRead(), 0, texture, 0, depths.whole(), pool.depths.layers);
   pool.depths = std::move(depths);
-  pool.tints = {pool.tints.size, pool.tints.format, layers};
-  pool.tint_keys.assign(layers, 0);
 }
 
 Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> lights,

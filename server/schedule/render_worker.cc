@@ -14,6 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t kLossesToFail = 3;
+constexpr uint64_t kGrowthBytes = 8 << 20;
 
 }  // namespace
 
@@ -105,6 +106,15 @@ void RenderWorker::Submit(Job& job) {
   job.timing.draw = job.stopwatch.Lap();
 }
 
+// Uploads and the compiling of shaders leave holes in the heap. The mark only rises, so frames
+// that are all alike soon stop paying for this.
+void RenderWorker::ReturnMemoryIfGrown() {
+  const uint64_t held = HeldMemoryBytes();
+  if (held < most_held_ + kGrowthBytes) return;
+  ReturnFreeMemory();
+  most_held_ = std::max(most_held_ + kGrowthBytes, HeldMemoryBytes());
+}
+
 void RenderWorker::Run(const std::stop_token& stop) {
   // A GPU is given the next job before we wait for the last, so that it is never idle. A software
   // device has done its work when Submit returns.
@@ -138,6 +148,7 @@ void RenderWorker::Run(const std::stop_token& stop) {
         std::vector<Layers> frames = job.pending->Finish();
         job.timing.readback = job.stopwatch.Lap();
         job.result.set_value({std::move(frames), job.timing});
+        ReturnMemoryIfGrown();
       }
     } catch (const std::exception& exception) {
       const bool lost = dynamic_cast<const ContextLost*>(&exception) != nullptr;

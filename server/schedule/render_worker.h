@@ -65,6 +65,7 @@ class RenderWorker {
   void Run(const std::stop_token& stop);
   void Submit(Job& job);
   void Rebuild();
+  void ReturnMemoryIfGrown();
   void Guard(const std::stop_token& stop);
   /// Returns null if no job comes in time.
   std::unique_ptr<Job> Take(std::chrono::milliseconds patience, const std::stop_token& stop);
@@ -72,6 +73,7 @@ class RenderWorker {
   DeviceInfo device_;
   EngineFactory factory_;
   std::unique_ptr<Engine> engine_;  // Only the thread touches it.
+  uint64_t most_held_ = 0;          // Nor this.
   std::atomic<Clock::time_point> busy_since_ = Clock::time_point::max();
   std::atomic<bool> stalled_ = false;
   mutable std::mutex mutex_;
