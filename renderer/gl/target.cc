@@ -137,11 +137,6 @@ void Target::Discard() const {
   texture_stale_ = false;
 }
 
-void Target::Shed() const {
-  ToDraw();
-  memory_.reset();
-}
-
 void* Target::ToFill() const {
   Discard();
   texture_stale_ = true;

@@ -33,8 +33,6 @@ class Target {
 
   /// Makes the contents undefined, so that none are copied.
   void Discard() const;
-  /// Frees our own copy, and leaves the contents with the driver.
-  void Shed() const;
 
   /// Whether our own code has written it since the driver last had all of it.
   bool in_memory() const { return texture_stale_; }

@@ -88,11 +88,10 @@ void DrawTint(Workspace& workspace, const Job& job, GLuint depths, GLuint tints)
   DrawList(frustum, job.clear, Purpose::kTint, kToleranceTexels).Draw(workspace, "tint.frag", "");
 }
 
-void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const Rect& rect, int layers = 1) {
+void Copy(GLuint from, int from_layer, GLuint to, int to_layer, const Rect& rect) {
   if (rect.empty()) return;
   glCopyImageSubData(from, GL_TEXTURE_2D_ARRAY, 0, rect.x, rect.y, from_layer, to,
-                     GL_TEXTURE_2D_ARRAY, 0, rect.x, rect.y, to_layer, rect.width, rect.height,
-                     layers);
+                     GL_TEXTURE_2D_ARRAY, 0, rect.x, rect.y, to_layer, rect.width, rect.height, 1);
 }
 
 // Only these layers will be read.
@@ -114,20 +113,18 @@ ShadowMaps::Pool& ShadowMaps::PoolOf(int side) {
       .first->second;
 }
 
-void ShadowMaps::Grow(Pool& pool) {
+// The maps are drawn again and not copied, as two arrays at once would set the peak of memory.
+bool ShadowMaps::Grow(Pool& pool) {
   const size_t had = pool.depths.layers;
-  if (pool.slots.size() <= had) return;
-  // With many maps, growing by a share keeps the copying in proportion.
+  if (pool.slots.size() <= had) return false;
+  // With many maps, growing by a share keeps the drawing in proportion.
   const auto layers =
       static_cast<int>(std::max(pool.slots.size(), std::min(had + had / 4, kPoolLayers)));
-  // All else goes first, as two arrays are alive while the maps are copied.
+  pool.depths = {pool.depths.size, pool.depths.format, layers};
   pool.tints = {pool.tints.size, pool.tints.format, layers};
   pool.tint_keys.assign(layers, 0);
-  if (had > 0) pool.depths.Shed();
-  gl::Target depths(pool.depths.size, pool.depths.format, layers);
-  const GLuint texture = depths.ToDraw();
-  if (had > 0) Copy(pool.depths.ToRead(), 0, texture, 0, depths.whole(), pool.depths.layers);
-  pool.depths = std::move(depths);
+  pool.slots.Empty();
+  return true;
 }
 
 Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> lights,
@@ -160,7 +157,9 @@ Shadows ShadowMaps::Update(Workspace& workspace, std::span<const LightLayout> li
       pool.slots.Keep(job.working_slot.key);
     }
     for (Job& job : jobs) Assign(pool.slots, job);
-    Grow(pool);
+    if (Grow(pool)) {
+      for (Job& job : jobs) Assign(pool.slots, job);
+    }
     // Copies go together, as a software device waits for all drawing into the array before each.
     const gl::Target& depths = pool.depths;
     for (const Job& job : jobs) {

@@ -41,7 +41,7 @@ class ShadowMaps {
   };
 
   Pool& PoolOf(int side);
-  static void Grow(Pool& pool);
+  static bool Grow(Pool& pool);  ///< If it had to, every map is lost.
 
   std::map<int, Pool> pools_;
   uint64_t frame_ = 0;

@@ -24,7 +24,7 @@ int ShadowSlots::Rank(const ShadowSlot& slot, const ShadowSlot& wanted) const {
   if (working && slot.base == wanted.base) return kSameBase;
   if (working == (slot.base != 0) && slot.scene == wanted.scene && slot.owner == wanted.owner)
     return kOwnOld;
-  if (slot.frame + kIdleFrames < frame_) return kIdle;
+  if (slot.key == 0 || slot.frame + kIdleFrames < frame_) return kIdle;
   // A working map is only a copy and a few moving casters, so scenes take turns with them.
   return working && slot.base != 0 && slot.scene != wanted.scene ? kOthersWorking : kInUse;
 }
@@ -42,6 +42,8 @@ std::pair<int, ShadowSlot> ShadowSlots::Claim(ShadowSlot wanted) {
   wanted.round = round_;
   return {static_cast<int>(best - slots_.begin()), std::exchange(*best, wanted)};
 }
+
+void ShadowSlots::Empty() { std::ranges::fill(slots_, ShadowSlot()); }
 
 void ShadowSlots::Keep(uint64_t key) {
   for (ShadowSlot& slot : slots_) {

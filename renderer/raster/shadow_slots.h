@@ -37,6 +37,9 @@ class ShadowSlots {
   /// Protects the slot that has this key, if any, from other claims in this round.
   void Keep(uint64_t key);
 
+  /// Forgets what every slot holds, and this round's claims.
+  void Empty();
+
   size_t size() const { return slots_.size(); }
   uint64_t frame() const { return frame_; }
 
